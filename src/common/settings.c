@@ -17,6 +17,14 @@ typedef struct {
     int64_t least;
 } NumberSetting;
 
+typedef struct {
+    const char *variable;
+    size_t offset;
+    const char *fallback;
+    const char *pattern;
+    const char *form;
+} TextSetting;
+
 #define AT(member) offsetof(Settings, member)
 
 /* docs/settings.md explains each of these; a test keeps the two in step. */
@@ -34,6 +42,7 @@ static const NumberSetting number_settings[] = {
     {"MILLRACE_ROW_GROUP_ROWS", AT(row_group_rows), UNIT_COUNT, "1000000", 2048},
     {"MILLRACE_KEEP_SNAPSHOTS", AT(keep_snapshots), UNIT_COUNT, "3", 1},
     {"MILLRACE_GRACE_PERIOD", AT(grace_period), UNIT_SECONDS, "600", 0},
+    {"MILLRACE_STORE_CACHE", AT(store.cache), UNIT_BYTES, "10GB", 0},
     {"MILLRACE_RUN_HISTORY_DAYS", AT(run_history_days), UNIT_COUNT, "400", 1},
 
     {"MILLRACE_SESSION_DAYS", AT(session_days), UNIT_COUNT, "14", 1},
@@ -58,6 +67,17 @@ static const NumberSetting number_settings[] = {
     {"MILLRACE_MAX_LOG", AT(max_log), UNIT_BYTES, "1MB", 1024},
     {"MILLRACE_QUERY_ROWS", AT(query_rows), UNIT_COUNT, "10000", 1},
     {"MILLRACE_QUERY_TIME_LIMIT", AT(query_time_limit), UNIT_SECONDS, "120", 1},
+};
+
+static const TextSetting store_settings[] = {
+    {"MILLRACE_STORE_URL", AT(store.url), NULL, "s3://[A-Za-z0-9][\\w.-]*(/\\w[\\w.-]*)*/?",
+     "s3://bucket/prefix, in letters, digits, dots, dashes and underscores"},
+    {"MILLRACE_STORE_ENDPOINT", AT(store.endpoint), NULL, "https?://[^/@?#]+(/[^?#]*)?",
+     "https://host:port"},
+    {"MILLRACE_STORE_REGION", AT(store.region), "us-east-1", "[\\w-]+", "eu-west-1"},
+    {"MILLRACE_STORE_ADDRESSING", AT(store.addressing), NULL, "path|host", "path or host"},
+    {"MILLRACE_STORE_ACCESS_KEY", AT(store.access_key), NULL, "[!-~]+", "of the key's id alone"},
+    {"MILLRACE_STORE_SECRET_KEY", AT(store.secret_key), NULL, "[ -~]+", "of the secret alone"},
 };
 
 static const char *const unit_examples[] = {
@@ -105,11 +125,58 @@ static bool load_number(const NumberSetting *setting, GError **error)
     return true;
 }
 
+/* The message leaves the value out, since it may be a secret or hold one. */
+static bool load_text(const TextSetting *setting, GError **error)
+{
+    const char *text = variable_or(setting->variable, setting->fallback);
+    g_autofree char *whole = g_strdup_printf("\\A(%s)\\z", setting->pattern);
+    if (text != NULL && !(g_str_is_ascii(text) && g_regex_match_simple(whole, text, 0, 0))) {
+        return fail(error, ERROR_USAGE, "Write %s in the form %s.", setting->variable,
+                    setting->form);
+    }
+    G_STRUCT_MEMBER(const char *, &current, setting->offset) = text;
+    return true;
+}
+
+static bool load_authority(StoreSettings *store, GError **error)
+{
+    const char *path = variable_or("MILLRACE_STORE_CA_FILE", NULL);
+    g_autofree char *text = NULL;
+    TRY(path == NULL || g_file_get_contents(path, &text, NULL, error) ||
+        fail_within(error, "MILLRACE_STORE_CA_FILE: "));
+    store->ca_cert = g_intern_string(text);
+    return text == NULL || g_utf8_validate(text, -1, NULL) ||
+           fail(error, ERROR_USAGE, "MILLRACE_STORE_CA_FILE must name a certificate in PEM form.");
+}
+
+static bool load_store(StoreSettings *store, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(store_settings); i++) {
+        TRY(load_text(&store_settings[i], error));
+    }
+    if (store->url == NULL) {
+        return true;
+    }
+    if (store->access_key == NULL || store->secret_key == NULL) {
+        return fail(error, ERROR_USAGE,
+                    "MILLRACE_STORE_URL needs MILLRACE_STORE_ACCESS_KEY and "
+                    "MILLRACE_STORE_SECRET_KEY. Set both.");
+    }
+    g_autofree char *url =
+        g_strndup(store->url, strlen(store->url) - g_str_has_suffix(store->url, "/"));
+    g_auto(GStrv) parts = g_strsplit(url + strlen("s3://"), "/", 2);
+    store->url = g_intern_string(url);
+    store->bucket = g_intern_string(parts[0]);
+    store->prefix = g_intern_string(parts[1] != NULL ? parts[1] : "");
+    return load_authority(store, error);
+}
+
 bool settings_load(GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(number_settings); i++) {
         TRY(load_number(&number_settings[i], error));
     }
+    TRY(load_store(&current.store, error));
     current.public_url = variable_or("MILLRACE_PUBLIC_URL", NULL);
     current.log_level = variable_or("MILLRACE_LOG_LEVEL", "info");
     current.timezone = variable_or("MILLRACE_TIMEZONE", "UTC");

@@ -1,10 +1,24 @@
 /* The installation's settings: MILLRACE_* variables, read once when a program starts.
- * Workers inherit them from the server. The table in settings.c says what each one means. */
+ * Workers inherit them from the server, but for the store's. docs/settings.md explains each. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+/* The bucket for snapshots. What is not set is NULL. */
+typedef struct {
+    const char *url; /* s3://bucket/prefix, with no closing slash; NULL if there is no bucket */
+    const char *bucket;
+    const char *prefix; /* may be empty */
+    const char *endpoint;
+    const char *region;
+    const char *addressing;
+    const char *access_key;
+    const char *secret_key;
+    const char *ca_cert; /* the certificate itself */
+    int64_t cache;
+} StoreSettings;
 
 /* Sizes are in bytes and times in seconds. */
 typedef struct {
@@ -26,6 +40,7 @@ typedef struct {
     int64_t keep_snapshots;
     int64_t grace_period;
     int64_t run_history_days;
+    StoreSettings store;
 
     int64_t session_days;
     int64_t sign_in_attempts;

@@ -88,7 +88,8 @@ static bool open_services(Services *services, const char *folder, GError **error
     TRY(check_catalog_is_there(folder, error));
     TRY(services->catalog = catalog_open(folder, error));
     TRY(services->vault = vault_open(services->catalog, error));
-    TRY(services->store = store_open(services->catalog, error));
+    services->leases = leases_new();
+    TRY(services->store = store_open(services->catalog, services->leases, error));
     TRY(spool_prepare(services->catalog, error));
     return true;
 }
@@ -233,6 +234,7 @@ void server_stop(Server *server)
     g_clear_pointer(&core->services.desk, desk_free);
     g_clear_pointer(&core->services.workers, workers_close);
     g_clear_pointer(&core->services.store, store_close);
+    g_clear_pointer(&core->services.leases, leases_free);
     g_clear_pointer(&core->services.vault, vault_close);
     g_clear_pointer(&core->services.catalog, catalog_close);
     descriptor_close(&server->lock);

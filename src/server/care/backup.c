@@ -76,7 +76,8 @@ static bool list_files(Backup *backup, const char *copy_path, GError **error)
         json_array_append_new(backup->names,
                               json_sprintf(STORE_AREA "/%s", json_text(file, "name")));
     }
-    lease_narrow(backup->lease, paths);
+    g_autoptr(json_t) held = json_pack("{sO}", "files", paths);
+    lease_narrow(backup->lease, held);
     return true;
 }
 
@@ -96,7 +97,7 @@ Backup *backup_begin(const Services *services, bool with_key, GError **error)
 {
     g_autoptr(Backup) backup = g_new0(Backup, 1);
     backup->catalog = services->catalog;
-    backup->lease = lease_begin(services->store);
+    backup->lease = lease_begin(services->leases);
     backup->names = with_key ? json_pack("[s]", VAULT_KEY_FILE) : json_array();
     backup->file = -1;
     backup->ready = g_byte_array_new();

@@ -159,7 +159,7 @@ static bool check_strays(Transaction *transaction, json_t *warnings, GError **er
 
 json_t *doctor_examine(const Services *services, GError **error)
 {
-    g_autoptr(Lease) lease = lease_begin(services->store);
+    g_autoptr(Lease) lease = lease_begin(services->leases);
     g_autoptr(json_t) report = doctor_examine_data(services->catalog, error);
     TRY(report);
     json_t *warnings = json_member(report, "warnings");

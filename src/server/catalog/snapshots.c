@@ -51,11 +51,14 @@ bool snapshot_insert(Transaction *transaction, int64_t datasource_id, int64_t ru
             json_member(snapshot, "sort_keys"), json_member(snapshot, "contract"),
             json_member(snapshot, "origin")),
         id, error));
+    /* A kept file may have been moved since the run began. */
     JSON_EACH (file, json_member(snapshot, "files")) {
         TRY(catalog_run(transaction,
-                        SQL("INSERT INTO snapshot_files VALUES (?1, ?2, ?3, ?4, ?5)", *id,
-                            (int64_t)file_index, json_text(file, "name"), json_int(file, "rows"),
-                            json_int(file, "bytes")),
+                        SQL("INSERT INTO snapshot_files SELECT ?1, ?2, ?3, ?4, ?5,"
+                            " iif(count(*) > 0, max(key), ?6) FROM snapshot_files WHERE name = ?3",
+                            *id, (int64_t)file_index, json_text(file, "name"),
+                            json_int(file, "rows"), json_int(file, "bytes"),
+                            json_text(file, "key")),
                         error));
     }
     return true;
@@ -120,11 +123,13 @@ json_t *snapshot_to_source(Transaction *transaction, int64_t id, GError **error)
                     error);
     TRY(source);
     g_autofree char *store = catalog_path(transaction_catalog(transaction), STORE_AREA, NULL);
+    g_autofree char *cache = catalog_path(transaction_catalog(transaction), CACHE_AREA, NULL);
     json_t *files = catalog_rows(transaction,
-                                 SQL("SELECT ?2 || '/' || name AS path, rows, bytes"
+                                 SQL("SELECT iif(key IS NULL, ?2, ?3) || '/' || name AS path,"
+                                     " rows, bytes, key"
                                      " FROM snapshot_files WHERE snapshot_id = ?1"
                                      " ORDER BY position",
-                                     id, store),
+                                     id, store, cache),
                                  error);
     TRY(files);
     json_object_set_new(source, "files", files);

@@ -37,5 +37,5 @@ json_t *snapshots_list(Transaction *transaction, int64_t datasource_id, Page pag
 bool snapshot_before(Transaction *transaction, int64_t datasource_id, int64_t id, int64_t *previous,
                      GError **error);
 
-/* A snapshot as a worker's source, with the paths of its files. */
+/* A snapshot as a worker's source, with the paths and the keys of its files. */
 json_t *snapshot_to_source(Transaction *transaction, int64_t id, GError **error);

@@ -5,17 +5,13 @@
 
 #include "common/files.h"
 #include "common/settings.h"
+#include "server/catalog/bucket.h"
 
 struct Store {
     Catalog *catalog;
     char *folder;
-    GMutex lock; /* for: */
-    GList *leases;
-};
-
-struct Lease {
-    Store *store;
-    json_t *paths; /* NULL: all */
+    char *cache;
+    Leases *leases;
 };
 
 json_t *store_find_strays(Transaction *transaction, GError **error)
@@ -27,7 +23,8 @@ json_t *store_find_strays(Transaction *transaction, GError **error)
     for (const char *name = NULL; (name = g_dir_read_name(listing)) != NULL;) {
         int64_t is_known = 0;
         TRY(catalog_number(transaction,
-                           SQL("SELECT EXISTS (SELECT 1 FROM snapshot_files WHERE name = ?1)"
+                           SQL("SELECT EXISTS (SELECT 1 FROM snapshot_files"
+                               " WHERE name = ?1 AND +key IS NULL)"
                                " OR EXISTS (SELECT 1 FROM dropped_files WHERE name = ?1)",
                                name),
                            &is_known, error));
@@ -51,42 +48,55 @@ static bool remove_strays(Catalog *catalog, GError **error)
     return true;
 }
 
-Store *store_open(Catalog *catalog, GError **error)
+static bool make_folder(const char *folder, GError **error)
+{
+    return g_mkdir_with_parents(folder, 0700) == 0 ||
+           fail_errno(error, "Cannot make the folder %s", folder);
+}
+
+Store *store_open(Catalog *catalog, Leases *leases, GError **error)
 {
     g_autofree char *folder = catalog_path(catalog, STORE_AREA, NULL);
-    if (g_mkdir_with_parents(folder, 0700) != 0) {
-        error_set_errno(error, "Cannot make the folder %s", folder);
-        return NULL;
+    g_autofree char *cache = catalog_path(catalog, CACHE_AREA, NULL);
+    TRY(bucket_settle(catalog, error) && make_folder(folder, error));
+    if (settings()->store.url == NULL) {
+        file_remove_tree(cache);
+    } else {
+        TRY(make_folder(cache, error));
     }
     TRY(remove_strays(catalog, error));
-    Store *store = g_new0(Store, 1);
-    store->catalog = catalog;
-    store->folder = g_steal_pointer(&folder);
-    g_mutex_init(&store->lock);
+    Store *store = g_new(Store, 1);
+    *store = (Store){catalog, g_steal_pointer(&folder), g_steal_pointer(&cache), leases};
     return store;
 }
 
 void store_close(Store *store)
 {
-    g_mutex_clear(&store->lock);
     g_free(store->folder);
+    g_free(store->cache);
     g_free(store);
+}
+
+static const char *folder_of(const Store *store, const json_t *file)
+{
+    return json_text(file, "key") != NULL ? store->cache : store->folder;
 }
 
 static bool take_file(Store *store, json_t *file, GError **error)
 {
     const char *path = json_text(file, "path");
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (g_str_equal(folder, store->folder)) {
+    const char *home = folder_of(store, file);
+    g_autofree char *folder = path != NULL ? g_path_get_dirname(path) : NULL;
+    if (g_strcmp0(folder, home) == 0) {
         g_autofree char *name = g_path_get_basename(path);
         json_set_text(file, "name", name);
         return true;
     }
     g_autofree char *unique = g_uuid_string_random();
     g_autofree char *name = g_strconcat(unique, ".parquet", NULL);
-    g_autofree char *stored = g_build_filename(store->folder, name, NULL);
-    if (g_rename(path, stored) != 0) {
-        return fail_errno(error, "Cannot move a new file into %s", store->folder);
+    g_autofree char *stored = g_build_filename(home, name, NULL);
+    if (path != NULL && g_rename(path, stored) != 0) {
+        return fail_errno(error, "Cannot move a new file into %s", home);
     }
     json_set_text(file, "name", name);
     json_set_flag(file, "new", true);
@@ -105,22 +115,11 @@ void store_discard_files(Store *store, const json_t *files)
 {
     JSON_EACH (file, files) {
         if (json_flag(file, "new")) {
-            g_autofree char *path = g_build_filename(store->folder, json_text(file, "name"), NULL);
+            g_autofree char *path =
+                g_build_filename(folder_of(store, file), json_text(file, "name"), NULL);
             g_unlink(path);
         }
     }
-}
-
-static bool is_leased(Store *store, const char *path)
-{
-    bool leased = false;
-    g_mutex_lock(&store->lock);
-    for (const GList *each = store->leases; each != NULL && !leased; each = each->next) {
-        const Lease *lease = each->data;
-        leased = lease->paths == NULL || json_has_text(lease->paths, path);
-    }
-    g_mutex_unlock(&store->lock);
-    return leased;
 }
 
 static json_t *list_due_files(Store *store, GError **error)
@@ -129,7 +128,8 @@ static json_t *list_due_files(Store *store, GError **error)
     TRY(transaction);
     return catalog_values(transaction,
                           SQL("SELECT name FROM dropped_files WHERE dropped_at <= now(-?1)"
-                              " AND name NOT IN (SELECT name FROM snapshot_files)",
+                              " AND NOT EXISTS (SELECT 1 FROM snapshot_files"
+                              " WHERE name = dropped_files.name AND +key IS NULL)",
                               settings()->grace_period),
                           error);
 }
@@ -141,7 +141,7 @@ bool store_sweep(Store *store, GError **error)
     g_autoptr(json_t) removed = json_array();
     JSON_EACH (name, due) {
         g_autofree char *path = g_build_filename(store->folder, json_string_value(name), NULL);
-        if (!is_leased(store, path) && (g_unlink(path) == 0 || errno == ENOENT)) {
+        if (!leases_hold(store->leases, path) && (g_unlink(path) == 0 || errno == ENOENT)) {
             json_array_append(removed, name);
         }
     }
@@ -152,32 +152,4 @@ bool store_sweep(Store *store, GError **error)
         store->catalog,
         SQL("DELETE FROM dropped_files WHERE name IN (SELECT value FROM json_each(?1))", removed),
         error);
-}
-
-Lease *lease_begin(Store *store)
-{
-    Lease *lease = g_new0(Lease, 1);
-    lease->store = store;
-    g_mutex_lock(&store->lock);
-    store->leases = g_list_prepend(store->leases, lease);
-    g_mutex_unlock(&store->lock);
-    return lease;
-}
-
-void lease_narrow(Lease *lease, const json_t *paths)
-{
-    json_t *copy = paths != NULL ? json_deep_copy(paths) : json_array();
-    g_mutex_lock(&lease->store->lock);
-    lease->paths = copy;
-    g_mutex_unlock(&lease->store->lock);
-}
-
-void lease_end(Lease *lease)
-{
-    Store *store = lease->store;
-    g_mutex_lock(&store->lock);
-    store->leases = g_list_remove(store->leases, lease);
-    g_mutex_unlock(&store->lock);
-    json_decref(lease->paths);
-    g_free(lease);
 }

@@ -1,21 +1,24 @@
-/* The folder of snapshot files: how they come in, who is reading them, and when they go. */
+/* The snapshots' files in the data folder: how they come in, and when they go. */
 #pragma once
 
 #include "server/catalog/catalog.h"
+#include "server/catalog/leases.h"
 
 #define STORE_AREA "snapshots"
+#define CACHE_AREA "cache" /* copies of the files that are in the bucket */
 
 typedef struct Store Store;
 
 /* Also removes the files that a crash left between being moved in and being committed. */
-Store *store_open(Catalog *catalog, GError **error);
+Store *store_open(Catalog *catalog, Leases *leases, GError **error);
 void store_close(Store *store);
 
 /* The paths of the files that the catalog does not know. */
 json_t *store_find_strays(Transaction *transaction, GError **error);
 
-/* Gives each of `files`, objects with a `path`, its `name` in the store. Those that are elsewhere
- * are moved in and marked `new`, and the folder is synced. */
+/* Gives each of a prepared snapshot's `files` its `name` in the store. Those that are elsewhere
+ * are moved in and marked `new`, and the folder is synced. One with a `key` is in the bucket, and
+ * its copy, if it has a path, goes to the cache. */
 bool store_take_files(Store *store, json_t *files, GError **error);
 
 /* Removes the `new` ones again, when no snapshot came to list them. */
@@ -23,11 +26,3 @@ void store_discard_files(Store *store, const json_t *files);
 
 /* Removes the files that were dropped a grace period ago, and that nobody leases. */
 bool store_sweep(Store *store, GError **error);
-
-/* Keeps files from being swept. Begin a lease before the transaction that finds them: until it is
- * given its files, it holds all. */
-typedef struct Lease Lease;
-Lease *lease_begin(Store *store);
-void lease_narrow(Lease *lease, const json_t *paths);
-void lease_end(Lease *lease);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lease, lease_end)

@@ -1,6 +1,7 @@
 #include "server/items/bind.h"
 
 #include "common/clock.h"
+#include "server/catalog/bucket.h"
 #include "server/catalog/environments.h"
 #include "server/catalog/snapshots.h"
 #include "server/catalog/spool.h"
@@ -226,6 +227,7 @@ json_t *plan_bind(Binder binder, const json_t *plan, GError **error)
     g_autoptr(json_t) request = json_deep_copy(plan);
     json_object_update_new(request, json_pack("{ss s[] s[]}", "job", "run", "files", "inputs"));
     TRY(set_clock(request, error));
+    TRY(json_put(request, "store", bucket_bind_if_used(binder.transaction, error)));
     TRY(bind_connections(binder, request, false, error));
     TRY(bind_connections(binder, request, true, error));
     JSON_EACH (node, json_member(request, "nodes")) {
@@ -253,10 +255,10 @@ static json_t *bind_for_reader(const Services *services, const Actor *actor, con
 json_t *plan_ask(const Services *services, const Actor *actor, const json_t *plan, Errand errand,
                  Descriptor *file, GError **error)
 {
-    g_autoptr(Lease) lease = lease_begin(services->store);
+    g_autoptr(Lease) lease = lease_begin(services->leases);
     g_autoptr(json_t) request = bind_for_reader(services, actor, plan, error);
     TRY(request);
-    lease_narrow(lease, json_member(request, "files"));
+    lease_narrow(lease, request);
     json_set_flag(request, "interactive", true);
     errand.request = request;
     return desk_ask(services->desk, errand, file, error);
@@ -271,6 +273,7 @@ json_t *plans_analyze(Desk *desk, Descriptor client, const json_t *plans, GError
     g_autoptr(json_t) request =
         json_pack("{ss sO so sO}", "job", "analyze", "plans", plans, "files", files, "zone",
                   json_member(json_array_get(plans, 0), "zone"));
+    json_share_member(request, json_array_get(plans, 0), "store");
     g_autoptr(json_t) result = desk_ask(desk, (Errand){request, client}, NULL, error);
     return json_share(json_member(result, "results"));
 }

@@ -14,8 +14,8 @@ typedef struct {
     const json_t *unsettled; /* ids of datasources that count as having no data; or NULL */
 } Binder;
 
-/* A request for the job `run`, or a plan for the job `analyze`. Its `files` are to be leased. Its
- * `inputs` lists the snapshots that it reads, as {"datasource", "snapshot", "rows"}. */
+/* A request for the job `run`, or a plan for the job `analyze`. A lease is to be narrowed to it.
+ * Its `inputs` lists the snapshots that it reads, as {"datasource", "snapshot", "rows"}. */
 json_t *plan_bind(Binder binder, const json_t *plan, GError **error);
 
 /* A connection as a worker needs it. It has its secrets only if the actor has CONNECT. */

@@ -9,6 +9,7 @@
 typedef struct {
     Catalog *catalog;
     Vault *vault;
+    Leases *leases;
     Store *store;
     Workers *workers;
     Desk *desk;

@@ -30,7 +30,7 @@ struct Worker {
 static char **worker_environment(void)
 {
     g_autoptr(GRegex) wanted =
-        g_regex_new("^(MILLRACE_(?!TOKEN=)|(PATH|LD_LIBRARY_PATH|TZDIR|SSL_CERT_(FILE|DIR)|"
+        g_regex_new("^(MILLRACE_(?!TOKEN=|STORE_)|(PATH|LD_LIBRARY_PATH|TZDIR|SSL_CERT_(FILE|DIR)|"
                     "ODBC[A-Z]*|[A-Z]+SAN_OPTIONS|G_SLICE|G_DEBUG)=)",
                     0, 0, NULL);
     g_auto(GStrv) all = g_get_environ();

@@ -53,7 +53,7 @@ Execution *execution_start(const Services *services, int64_t run_id, GError **er
     g_mutex_init(&execution->lock);
     execution->services = services;
     execution->id = run_id;
-    execution->lease = lease_begin(services->store);
+    execution->lease = lease_begin(services->leases);
 
     g_autoptr(Transaction) transaction = catalog_begin(services->catalog, error);
     TRY(transaction);
@@ -64,7 +64,7 @@ Execution *execution_start(const Services *services, int64_t run_id, GError **er
     execution->outputs = json_share(json_member(run, "outputs"));
     execution->warnings = json_share(json_member(run, "warnings"));
     bind_plan(execution, transaction, run, &execution->failure);
-    lease_narrow(execution->lease, json_member(execution->request, "files"));
+    lease_narrow(execution->lease, execution->request);
 
     execution->write_order = json_int(execution->plan, "write_order");
     TRY(execution->write_order != 0 ||

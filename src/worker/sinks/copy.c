@@ -5,11 +5,12 @@
 #include "worker/formats/parquet_write.h"
 #include "worker/sinks/draft.h"
 #include "worker/sinks/outgoing.h"
-#include "worker/stores/store.h"
+#include "worker/stores/bucket.h"
 
 static bool write_copy(Job *job, const json_t *draft, const char *path, GError **error)
 {
     const json_t *files = json_member(draft, "files");
+    TRY(bucket_fetch(job, files, error));
     if (json_array_size(files) == 1 &&
         link(json_text(json_array_get(files, 0), "path"), path) == 0) {
         return true;

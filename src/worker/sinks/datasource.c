@@ -140,10 +140,15 @@ static bool prepare_datasource(Job *job, Sink *sink, GError **error)
     TRY(draft);
     json_object_set(sink->output, "snapshot", draft);
 
-    g_autoptr(Relation) rows = draft_open(job, draft, error);
-    TRY(rows && contract_enforce(job, sink, rows, error));
+    /* Opening the draft fetches the files that it keeps. */
+    bool is_dry = json_flag(job->request, "dry_run");
+    g_autoptr(Relation) rows = NULL;
+    if (is_dry || json_array_size(json_member(sink->plan, "contract")) > 0) {
+        rows = draft_open(job, draft, error);
+        TRY(rows && contract_enforce(job, sink, rows, error));
+    }
     TRY(copy_prepare(job, sink, draft, error));
-    if (json_flag(job->request, "dry_run")) {
+    if (is_dry) {
         return report_difference(job, sink, rows, keys, error);
     }
     job_set_phase(job, "saving");

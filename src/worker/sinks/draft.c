@@ -2,6 +2,7 @@
 
 #include "worker/formats/parquet_write.h"
 #include "worker/sources/source.h"
+#include "worker/stores/bucket.h"
 
 json_t *draft_new(const json_t *columns, const json_t *sort_keys)
 {
@@ -56,9 +57,13 @@ Relation *draft_open(Job *job, const json_t *draft, GError **error)
 
 bool draft_sync(Job *job, const json_t *draft, GError **error)
 {
+    g_autoptr(json_t) added = json_array();
     JSON_EACH (file, json_member(draft, "files")) {
         const char *path = json_text(file, "path");
-        TRY(!g_str_has_prefix(path, job->folder) || file_sync(path, error));
+        if (path != NULL && g_str_has_prefix(path, job->folder)) {
+            TRY(file_sync(path, error));
+            json_array_append(added, file);
+        }
     }
-    return true;
+    return !bucket_takes_writes(job) || bucket_upload(job, added, error);
 }

@@ -1,5 +1,6 @@
 /* A snapshot in the making: {"columns", "files", "rows", "sort_keys"}, in the form of a snapshot
- * source. Its new files are in the job's folder; any others are the current snapshot's. */
+ * source. Its new files are in the job's folder, or have a `key` in the bucket and no `path`; any
+ * others are the current snapshot's. */
 #pragma once
 
 #include "worker/engine/relation.h"
@@ -20,7 +21,7 @@ Relation *draft_open(Job *job, const json_t *draft, GError **error);
 Relation *draft_open_files(Job *job, const json_t *draft, size_t first, size_t count,
                            GError **error);
 
-/* Waits until its new files are on the disk. */
+/* Waits until its new files are on the disk, and in the bucket if that is the store. */
 bool draft_sync(Job *job, const json_t *draft, GError **error);
 
 /* Appends sort keys as the terms of an ORDER BY, or those of the very opposite order. */

@@ -152,10 +152,19 @@ static json_t *compact(Job *job, const json_t *draft, GError **error)
     return g_steal_pointer(&compacted);
 }
 
+/* With the same columns and no order to keep, only the held rows' types count here, and files that
+ * are in a bucket need not be fetched. */
+static Relation *open_held(Job *job, const json_t *held, const json_t *batch, GError **error)
+{
+    bool is_unread =
+        has_same(held, batch, "columns") && json_array_size(json_member(batch, "sort_keys")) == 0;
+    return is_unread ? draft_open_files(job, held, 0, 0, error) : draft_open(job, held, error);
+}
+
 json_t *merge_batch(Job *job, const json_t *held, const json_t *batch, Replaced replaced,
                     GError **error)
 {
-    g_autoptr(Relation) held_rows = draft_open(job, held, error);
+    g_autoptr(Relation) held_rows = open_held(job, held, batch, error);
     TRY(held_rows);
     g_autoptr(Relation) batch_rows = draft_open(job, batch, error);
     TRY(batch_rows);

@@ -1,6 +1,7 @@
 /* A datasource's snapshot: Parquet files, read as the logical types of its `columns`. */
 #include "worker/sources/source.h"
 #include "worker/sql/builder.h"
+#include "worker/stores/bucket.h"
 
 /* The folder of a file may have any name: hive partitioning would take x=9 for a column. */
 #define READ_OPTIONS "hive_partitioning = false"
@@ -57,6 +58,7 @@ static Relation *open_snapshot(Job *job, const json_t *source, GError **error)
         return relation_new_empty(job, columns, error);
     }
 
+    TRY(bucket_fetch(job, json_member(source, "files"), error));
     g_autofree char *query = select_rows(source);
     Relation *relation = relation_new(job, query, error);
     TRY(relation);

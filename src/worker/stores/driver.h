@@ -13,6 +13,7 @@ struct Store {
     const char *bucket; /* or NULL */
     char *address;      /* of the root, which `open` sets */
     void *state;        /* the driver's own */
+    bool lists_folders; /* a bucket's listing also has the keys that end in a slash */
 };
 
 /* A listing under way. */

@@ -25,6 +25,7 @@ struct Http {
     CURL *curl;
     char problem[CURL_ERROR_SIZE];
     bool has_connected;
+    bool takes_any_size;
 
     const HttpRequest *request;
     GString *body;
@@ -46,7 +47,7 @@ static bool write_to_file(Http *http, const char *bytes, size_t count, GError **
     if (before == 0 || before / ROOM_CHECK_BYTES != http->file_bytes / ROOM_CHECK_BYTES) {
         TRY(disk_require_room(http->job->folder, (int64_t)count, error));
     }
-    return limit_download(http->file_bytes, error) &&
+    return (http->takes_any_size || limit_download(http->file_bytes, error)) &&
            descriptor_write(*http->request->to, bytes, count, "the download", error);
 }
 
@@ -114,6 +115,11 @@ void http_sign(Http *http, const char *region, const char *access_key, const cha
     curl_easy_setopt(http->curl, CURLOPT_AWS_SIGV4, scope);
     curl_easy_setopt(http->curl, CURLOPT_USERNAME, access_key);
     curl_easy_setopt(http->curl, CURLOPT_PASSWORD, secret_key);
+}
+
+void http_lift_size_limit(Http *http)
+{
+    http->takes_any_size = true;
 }
 
 static bool list_headers(const json_t *headers, HeaderList **list, GError **error)

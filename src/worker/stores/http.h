@@ -13,6 +13,9 @@ void http_free(Http *http);
 /* From now on requests are signed for S3. */
 void http_sign(Http *http, const char *region, const char *access_key, const char *secret_key);
 
+/* From now on a download may be larger than MILLRACE_MAX_UPLOAD. */
+void http_lift_size_limit(Http *http);
+
 typedef struct {
     const char *method; /* NULL is GET */
     const char *url;

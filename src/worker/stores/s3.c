@@ -91,8 +91,8 @@ static int count_slashes(const char *path)
     return count;
 }
 
-static bool visit_page(const json_t *page, const char *prefix, const Listing *listing,
-                       GError **error)
+static bool visit_page(const Store *store, const json_t *page, const char *prefix,
+                       const Listing *listing, GError **error)
 {
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
     bool is_escaped = g_str_equal(s3_text(page, "EncodingType"), "url");
@@ -102,7 +102,8 @@ static bool visit_page(const json_t *page, const char *prefix, const Listing *li
                                    ? g_uri_unescape_string(g_strdelimit(spelled, "+", ' '), "")
                                    : g_strdup(spelled);
         /* A key that ends in a slash is how consoles keep an empty folder. */
-        if (key == NULL || !g_str_has_prefix(key, prefix) || g_str_has_suffix(key, "/")) {
+        if (key == NULL || !g_str_has_prefix(key, prefix) ||
+            (g_str_has_suffix(key, "/") && !store->lists_folders)) {
             continue;
         }
         StoreEntry entry = {key + strlen(prefix),
@@ -130,7 +131,7 @@ static bool list_bucket(Store *store, const Listing *listing, GError **error)
         g_auto(S3Answer) answer = {0};
         TRY(s3_send(store, &(S3Request){.query = query->str}, &answer, error));
         TRY(require_listing(&answer, "IsTruncated", error));
-        TRY(visit_page(answer.xml, prefix, listing, error));
+        TRY(visit_page(store, answer.xml, prefix, listing, error));
         if (!g_str_equal(s3_text(answer.xml, "IsTruncated"), "true")) {
             return true;
         }

@@ -40,10 +40,16 @@ def signed_headers(method: str, host: str, path: str, query: str, body: bytes) -
 
 class Minio:
     def __init__(self, home: Path):
-        program = conda_tools("minio", "minio-server") / "bin/minio"
         self.port = free_port()
         self.host = f"127.0.0.1:{self.port}"
         self._numbers = itertools.count(1)
+        self._home = home
+        self.start()
+
+    def start(self) -> None:
+        """After a `stop`, it serves the same buckets on the same port."""
+        program = conda_tools("minio", "minio-server") / "bin/minio"
+        home = self._home
         variables = {
             "HOME": str(home),
             "MINIO_ROOT_USER": ACCESS_KEY,
@@ -100,6 +106,18 @@ class Bucket:
         keys = {"access_key": ACCESS_KEY, "secret_key": SECRET_KEY}
         document = {"kind": "connection", "path": path, "type": "s3", **address, **keys, **fields}
         return {name: value for name, value in document.items() if value is not None}
+
+    def store_settings(self, prefix: str = "millrace") -> dict[str, str]:
+        """What keeps a server's snapshots here: `start_server(**bucket.store_settings())`."""
+        return {
+            "MILLRACE_STORE_URL": f"s3://{self.name}/{prefix}",
+            "MILLRACE_STORE_ENDPOINT": f"http://{self.server.host}",
+            "MILLRACE_STORE_ACCESS_KEY": ACCESS_KEY,
+            "MILLRACE_STORE_SECRET_KEY": SECRET_KEY,
+        }
+
+    def snapshot_keys(self, prefix: str = "millrace") -> set[str]:
+        return {key for key in self.keys() if key.startswith(f"{prefix}/snapshots/")}
 
     def put(self, key: str, content: str | bytes) -> None:
         self.call("PUT", key, content.encode() if isinstance(content, str) else content)

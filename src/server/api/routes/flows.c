@@ -58,11 +58,11 @@ static json_t *bind_sketch(const Request *request, json_t *faults, GError **erro
 static json_t *check_flow(Request *request, GError **error)
 {
     const Services *services = &request->core->services;
-    g_autoptr(Lease) lease = lease_begin(services->store);
+    g_autoptr(Lease) lease = lease_begin(services->leases);
     g_autoptr(json_t) faults = json_array();
     g_autoptr(json_t) plan = bind_sketch(request, faults, error);
     TRY(plan);
-    lease_narrow(lease, json_member(plan, "files"));
+    lease_narrow(lease, plan);
     g_autoptr(json_t) plans = json_pack("[O]", plan);
     g_autoptr(json_t) results =
         plans_analyze(services->desk, request_client(request), plans, error);

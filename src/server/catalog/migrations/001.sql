@@ -169,21 +169,54 @@ CREATE INDEX snapshots_by_datasource ON snapshots (datasource_id, id);
 CREATE TABLE snapshot_files (
     snapshot_id INTEGER NOT NULL REFERENCES snapshots ON DELETE CASCADE,
     position INTEGER NOT NULL,
-    name TEXT NOT NULL,
+    name TEXT NOT NULL, -- in snapshots/, or with a key in cache/
     rows INTEGER NOT NULL,
     bytes INTEGER NOT NULL,
+    key TEXT,           -- of its object, if it is in the bucket
     PRIMARY KEY (snapshot_id, position)
 );
 CREATE INDEX snapshot_files_by_name ON snapshot_files (name);
+CREATE INDEX snapshot_files_by_key ON snapshot_files (key);
 
 CREATE TABLE dropped_files (
     name TEXT PRIMARY KEY,
     dropped_at TEXT NOT NULL
 );
 CREATE TRIGGER snapshot_file_is_dropped AFTER DELETE ON snapshot_files
-WHEN NOT EXISTS (SELECT 1 FROM snapshot_files WHERE name = old.name)
+WHEN old.key IS NULL AND NOT EXISTS (SELECT 1 FROM snapshot_files WHERE name = old.name)
 BEGIN
     INSERT OR REPLACE INTO dropped_files VALUES (old.name, strftime('%Y-%m-%dT%H:%M:%fZ'));
+END;
+
+-- The bucket that the settings name: one row, or none.
+CREATE TABLE bucket (
+    url TEXT NOT NULL,
+    takes_writes BOOLEAN NOT NULL,
+    owner TEXT,        -- what this data folder is known by there
+    catalog_file TEXT, -- the file that `owner` was drawn for; a copy draws another
+    seal TEXT,         -- what the last sweep left there
+    next_seal TEXT,    -- what a sweep that has not ended may have left
+    swept_at TEXT,     -- when the last one was tried
+    sweep_error TEXT
+);
+
+CREATE TABLE dropped_objects (
+    key TEXT PRIMARY KEY,
+    name TEXT, -- NULL: no snapshot ever listed it
+    dropped_at TEXT NOT NULL
+);
+CREATE TRIGGER snapshot_object_is_dropped AFTER DELETE ON snapshot_files
+WHEN old.key IS NOT NULL AND NOT EXISTS (SELECT 1 FROM snapshot_files WHERE key = old.key)
+BEGIN
+    INSERT OR REPLACE INTO dropped_objects
+    VALUES (old.key, old.name, strftime('%Y-%m-%dT%H:%M:%fZ'));
+END;
+CREATE TRIGGER snapshot_file_is_moved AFTER UPDATE OF key ON snapshot_files
+BEGIN
+    INSERT OR REPLACE INTO dropped_files
+    SELECT old.name, strftime('%Y-%m-%dT%H:%M:%fZ') WHERE old.key IS NULL;
+    INSERT OR REPLACE INTO dropped_objects
+    SELECT old.key, old.name, strftime('%Y-%m-%dT%H:%M:%fZ') WHERE old.key IS NOT NULL;
 END;
 
 -- A datasource's pointer. It has none until it is first written, or made as a placeholder.
