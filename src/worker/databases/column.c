@@ -58,6 +58,13 @@ bool decode_as_it_is(Column *column, idx_t row, Cell cell)
     return true;
 }
 
+bool decode_truth(Column *column, idx_t row, Cell cell)
+{
+    TRY(cell.length == 1);
+    ((bool *)column->values)[row] = cell.bytes[0] != 0;
+    return true;
+}
+
 bool decode_bytes(Column *column, idx_t row, Cell cell)
 {
     duckdb_string_t *string = (duckdb_string_t *)column->values + row;
@@ -96,8 +103,8 @@ void column_set_text(Column *column)
 bool column_set_decimal(Column *column, int precision, int scale, Decoder decode)
 {
     column->scale = MAX(scale, 0);
-    column->precision = MAX(precision - scale, 0) + column->scale;
-    if (column->precision > DECIMAL_MOST_DIGITS) {
+    column->precision = (int)MIN(MAX((int64_t)precision - scale, 0) + column->scale, INT_MAX);
+    if (column->precision < 1 || column->precision > DECIMAL_MOST_DIGITS) {
         column_set_type(column, NULL, NULL, NULL);
         return false;
     }

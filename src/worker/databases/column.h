@@ -76,6 +76,9 @@ char *column_selected(const Column *column, const char *value);
 /* For a cell that is the value itself, as this machine stores it. */
 bool decode_as_it_is(Column *column, idx_t row, Cell cell);
 
+/* For one byte, which is true unless it is 0. */
+bool decode_truth(Column *column, idx_t row, Cell cell);
+
 bool decode_bytes(Column *column, idx_t row, Cell cell);
 bool decode_text(Column *column, idx_t row, Cell cell);
 

@@ -78,7 +78,7 @@ static const struct {
     Decoder decode;
     ValueRule rule;
 } counterparts[] = {
-    {"Bool", "BOOLEAN", LAYOUT_AS_IT_IS, 1, decode_as_it_is},
+    {"Bool", "BOOLEAN", LAYOUT_AS_IT_IS, 1, decode_truth},
     {"Int8", "TINYINT", LAYOUT_AS_IT_IS, 1, decode_as_it_is},
     {"Int16", "SMALLINT", LAYOUT_AS_IT_IS, 2, decode_as_it_is},
     {"Int32", "INTEGER", LAYOUT_AS_IT_IS, 4, decode_as_it_is},
@@ -103,6 +103,7 @@ static bool type_counterpart(Column *column, const char *name, int digits, bool 
     while (!g_str_equal(counterparts[i].name, name)) {
         TRY(++i < G_N_ELEMENTS(counterparts));
     }
+    TRY(digits >= 0 && digits <= 9);
     column_set_type(column, counterparts[i].type, counterparts[i].decode, NULL);
     column->native_type = (int)counterparts[i].layout;
     column->width = counterparts[i].width;

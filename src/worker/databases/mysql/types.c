@@ -42,6 +42,7 @@ static bool decode_timestamp(Column *column, idx_t row, Cell cell)
 static bool decode_duration(Column *column, idx_t row, Cell cell)
 {
     MYSQL_TIME time = read_time(cell);
+    TRY(time.hour <= INT32_MAX); /* more would overflow */
     int64_t length = time.day * G_TIME_SPAN_DAY + microseconds_of(&time);
     ((duckdb_interval *)column->values)[row] =
         (duckdb_interval){.micros = time.neg ? -length : length};
@@ -87,8 +88,8 @@ static const struct {
 static void type_decimal(Column *column, const MYSQL_FIELD *field)
 {
     int signs = (field->decimals > 0) + ((field->flags & UNSIGNED_FLAG) == 0);
-    column_set_decimal(column, MAX((int)field->length - signs, 1), (int)field->decimals,
-                       decode_decimal_text);
+    column_set_decimal(column, (int)CLAMP((int64_t)field->length - signs, 1, INT_MAX),
+                       (int)field->decimals, decode_decimal_text);
     column->misfit = NULL;
 }
 

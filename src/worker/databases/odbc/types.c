@@ -86,12 +86,6 @@ static bool is_undeclared(const Report *report, const Dialect *dialect)
            report->digits == 6;
 }
 
-static bool decode_bit(Column *column, idx_t row, Cell cell)
-{
-    ((bool *)column->values)[row] = cell.bytes[0] != 0;
-    return true;
-}
-
 static void type_by_code(Column *column, const Report *report)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(counterparts); i++) {
@@ -104,7 +98,7 @@ static void type_by_code(Column *column, const Report *report)
     }
     switch (report->code) {
     case SQL_BIT:
-        column_set_type(column, "BOOLEAN", decode_bit, NULL);
+        column_set_type(column, "BOOLEAN", decode_truth, NULL);
         column->width = 1;
         break;
     case SQL_REAL:

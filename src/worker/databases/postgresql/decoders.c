@@ -1,14 +1,8 @@
 /* PostgreSQL's binary forms, which are big-endian. */
+#include "worker/databases/numbers.h"
 #include "worker/databases/postgresql/postgresql.h"
 
 #define OUT_OF_RANGE "after the year 294246"
-
-static bool decode_bool(Column *column, idx_t row, Cell cell)
-{
-    TRY(cell.length == 1);
-    ((bool *)column->values)[row] = cell.bytes[0] != 0;
-    return true;
-}
 
 static bool decode_2_bytes(Column *column, idx_t row, Cell cell)
 {
@@ -53,10 +47,15 @@ static bool decode_timestamp(Column *column, idx_t row, Cell cell)
     return true;
 }
 
+static bool decode_time(Column *column, idx_t row, Cell cell)
+{
+    return decode_8_bytes(column, row, cell) && read_uint64(cell.bytes) <= G_TIME_SPAN_DAY;
+}
+
 /* The offset is in seconds west of Greenwich. */
 static bool decode_timetz(Column *column, idx_t row, Cell cell)
 {
-    TRY(cell.length == 12);
+    TRY(cell.length == 12 && read_uint64(cell.bytes) <= G_TIME_SPAN_DAY);
     ((duckdb_time_tz *)column->values)[row] = duckdb_create_time_tz(
         (int64_t)read_uint64(cell.bytes), (int32_t)-read_uint32(cell.bytes + 8));
     return true;
@@ -103,12 +102,15 @@ static bool decode_numeric(Column *column, idx_t row, Cell cell)
 
     int digits_left = (weight + 1) * NUMERIC_GROUP_DIGITS + column->scale;
     TRY(digits_left < DECIMAL_MOST_DIGITS + NUMERIC_GROUP_DIGITS || count == 0);
+    bool may_be_too_long = digits_left > column->precision;
     unsigned __int128 digits = 0;
     for (size_t i = 0; digits_left > 0; i++, digits_left -= NUMERIC_GROUP_DIGITS) {
         uint16_t group = i < count ? read_uint16(cell.bytes + 8 + 2 * i) : 0;
+        TRY(group < NUMERIC_GROUP_BASE);
         int taken = MIN(digits_left, NUMERIC_GROUP_DIGITS);
         digits = digits * powers[taken] + group / powers[NUMERIC_GROUP_DIGITS - taken];
     }
+    TRY(!may_be_too_long || digits < (unsigned __int128)power_of_ten(column->precision));
     column_store_decimal(column, row, (__int128)(sign == 0 ? digits : -digits));
     return true;
 }
@@ -119,7 +121,7 @@ static const struct {
     Decoder decode;
     const char *misfit;
 } counterparts[] = {
-    {OID_BOOL, "BOOLEAN", decode_bool},
+    {OID_BOOL, "BOOLEAN", decode_truth},
     {OID_INT2, "SMALLINT", decode_2_bytes},
     {OID_INT4, "INTEGER", decode_4_bytes},
     {OID_INT8, "BIGINT", decode_8_bytes},
@@ -130,7 +132,7 @@ static const struct {
     {OID_BYTEA, "BLOB", decode_bytes},
     {OID_UUID, "UUID", decode_uuid},
     {OID_DATE, "DATE", decode_date},
-    {OID_TIME, "TIME", decode_8_bytes},
+    {OID_TIME, "TIME", decode_time},
     {OID_TIMETZ, "TIME WITH TIME ZONE", decode_timetz},
     {OID_TIMESTAMP, "TIMESTAMP", decode_timestamp, OUT_OF_RANGE},
     {OID_TIMESTAMPTZ, "TIMESTAMP WITH TIME ZONE", decode_timestamp, OUT_OF_RANGE},
@@ -171,7 +173,7 @@ bool postgresql_type_column(Column *column, int modifier)
         column->scale = modifier & 0xffff;
     }
     if (oid == OID_VARCHAR || oid == OID_BPCHAR) {
-        column->length = MAX(modifier - 4, 0);
+        column->length = MAX(modifier, 4) - 4;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(counterparts); i++) {
         if (counterparts[i].oid == oid) {
