@@ -7,6 +7,7 @@
 #include "server/items/bind.h"
 #include "server/items/destinations/destination.h"
 #include "server/runs/ending.h"
+#include "server/runs/events.h"
 #include "server/runs/launch.h"
 #include "server/runs/logs.h"
 #include "server/runs/pauses.h"
@@ -197,6 +198,7 @@ static json_t *answer_delivery(Execution *execution, const json_t *event, GError
 
 static bool handle_event(Execution *execution, json_t *event, GError **error)
 {
+    TRY(event_check(event, execution->outputs, error));
     add_new_warnings(execution, json_member(event, "warnings"));
     replace(&execution->engine, json_member(event, "engine"));
     if (json_text_is(event, "event", "progress")) {
