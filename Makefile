@@ -3,7 +3,8 @@
 PREFIX = /usr/local
 PYTEST = scripts/python.sh -m pytest --numprocesses auto
 
-.PHONY: all demo test test-all test-unit test-packages sanitize lint bench install uninstall package clean
+.PHONY: all demo test test-all test-unit test-packages sanitize sanitize-threads fuzz lint bench \
+    install uninstall package clean
 
 all:
 	@scripts/install-packages.sh build
@@ -28,6 +29,13 @@ test-packages: all
 
 sanitize: test-packages
 	@scripts/sanitize.sh
+
+sanitize-threads: test-packages
+	@scripts/sanitize-threads.sh
+
+fuzz: all
+	@scripts/install-packages.sh fuzz
+	@scripts/fuzz.sh
 
 lint: all
 	@scripts/install-packages.sh lint

@@ -13,20 +13,14 @@ fi
 cmake --build "$MILLRACE_BUILD" --target all unit-tests
 
 reports=$MILLRACE_BUILD/reports
-rm -rf "$reports"
-mkdir "$reports"
 export ASAN_OPTIONS=log_path=$reports/report
 export UBSAN_OPTIONS=log_path=$reports/report:print_stacktrace=1
 export G_SLICE=always-malloc
 
 status=0
-ctest --test-dir "$MILLRACE_BUILD" --parallel "$(nproc)" --output-on-failure || status=1
+scripts/fail-on-reports.sh "$reports" \
+    ctest --test-dir "$MILLRACE_BUILD" --parallel "$(nproc)" --output-on-failure || status=1
 (($# > 0)) || set -- tests/e2e -m 'not slow and not release_only'
-scripts/python.sh -m pytest --numprocesses auto "$@" || status=1
-
-if [[ -n $(ls "$reports") ]]; then
-    head --lines 60 "$reports"/* >&2
-    echo "The sanitizers left reports in $reports." >&2
-    status=1
-fi
+scripts/fail-on-reports.sh "$reports" \
+    scripts/python.sh -m pytest --numprocesses auto "$@" || status=1
 exit $status
