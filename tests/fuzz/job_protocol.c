@@ -72,7 +72,8 @@ static bool open_services(Services *services, GError **error)
     g_mkdir_with_parents(jobs, 0700);
     TRY(services->catalog = catalog_open(scratch_folder(), error));
     TRY(services->vault = vault_open(services->catalog, error));
-    TRY(services->store = store_open(services->catalog, error));
+    services->leases = leases_new();
+    TRY(services->store = store_open(services->catalog, services->leases, error));
     return true;
 }
 
