@@ -36,6 +36,7 @@ static const NumberSetting number_settings[] = {
     {"MILLRACE_RUN_SPILL", AT(run_spill), UNIT_BYTES, "100GB", 0},
     {"MILLRACE_DISK_RESERVE", AT(disk_reserve), UNIT_BYTES, "256MB", 0},
     {"MILLRACE_READ_TIMEOUT", AT(read_timeout), UNIT_SECONDS, "3000", 1},
+    {"MILLRACE_IMPORT_CONNECTIONS", AT(import_connections), UNIT_COUNT, "2", 1},
     {"MILLRACE_DRAIN_TIME", AT(drain_time), UNIT_SECONDS, "20", 0},
     {"MILLRACE_UNSANDBOXED_SCRIPTS", AT(unsandboxed_scripts), UNIT_COUNT, "0", 0},
 

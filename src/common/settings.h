@@ -33,6 +33,7 @@ typedef struct {
     int64_t run_spill;
     int64_t disk_reserve;
     int64_t read_timeout;
+    int64_t import_connections;
     int64_t drain_time;
     int64_t unsandboxed_scripts;
 

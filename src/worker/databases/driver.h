@@ -74,6 +74,11 @@ struct Driver {
     bool (*start)(Session *session, const char *query, const char *order, GPtrArray *columns,
                   GError **error);
 
+    /* Optional. The same for a query that only selects columns FROM the quoted `table`, in a
+     * session that was opened to read and will run nothing else. It may find a faster way. */
+    bool (*start_table)(Session *session, const char *query, const char *table, GPtrArray *columns,
+                        GError **error);
+
     /* The next row as a cell for each column, good until the next call; NULL after the last. */
     bool (*fetch)(Session *session, const Cell **row, GError **error);
 

@@ -7,7 +7,7 @@
 
 enum {
     BATCH_BYTES = 4 << 20,
-    AHEAD_BYTES = 32 << 20,
+    AHEAD_BYTES = 16 << 20,     /* about what a row group holds */
     VECTOR_BYTES_PER_VALUE = 8, /* on average */
 };
 
@@ -261,7 +261,11 @@ static Relation *reader_start(Reader *reader, const char *query, const ReadOptio
     Job *job = session->job;
     job_set_phase(job, PREPARING_PHASE);
     const char *order = options->order != NULL ? options->order : "";
-    reader->has_ended = !session->driver->start(session, query, order, reader->columns, error);
+    const Driver *driver = session->driver;
+    reader->has_ended =
+        options->table != NULL && driver->start_table != NULL
+            ? !driver->start_table(session, query, options->table, reader->columns, error)
+            : !driver->start(session, query, order, reader->columns, error);
     TRY(!reader->has_ended);
     g_autoptr(json_t) described = columns_to_json(reader->columns);
     TRY(stream_check_names(described, error));

@@ -6,6 +6,7 @@
 
 typedef struct {
     const char *order;          /* an ORDER BY for the query, or NULL */
+    const char *table;          /* if the query reads all of one in any order: see `start_table` */
     const json_t *held_columns; /* the previous snapshot's, whose types are kept while they fit */
     const json_t *column_types; /* text that these make a BLOB is read as bytes */
     int64_t limit;              /* the most rows that are wanted, or 0 for all */

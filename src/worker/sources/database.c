@@ -8,13 +8,18 @@
 #include "worker/sources/incremental.h"
 #include "worker/sources/source.h"
 
+static TableName *parse_table(const Session *session, const json_t *source, GError **error)
+{
+    return table_name_parse(session->dialect, session->connection,
+                            json_text_or(source, "table", ""), error);
+}
+
 static char *select_all(Session *session, const json_t *source, bool will_grow, GError **error)
 {
     if (json_text(source, "query") != NULL) {
         return statement_select(session, json_text(source, "query"), will_grow, error);
     }
-    g_autoptr(TableName) table = table_name_parse(session->dialect, session->connection,
-                                                  json_text_or(source, "table", ""), error);
+    g_autoptr(TableName) table = parse_table(session, source, error);
     TRY(table);
     const json_t *names = json_member(source, "only");
     g_autoptr(Sql) sql = sql_new(session->dialect);
@@ -39,12 +44,10 @@ static char *quote_column(const Dialect *dialect, const json_t *source, const ch
     return sql_name(dialect, name);
 }
 
-static char *select_wanted(Session *session, const json_t *source, GError **error)
+static char *select_wanted(Session *session, const json_t *source, const char *bound,
+                           GError **error)
 {
     const json_t *incremental = json_member(source, "incremental");
-    g_autofree char *bound = NULL;
-    TRY(incremental_find_bound(session->job, incremental, json_member(source, "held"), &bound,
-                               error));
     bool will_grow = bound != NULL || json_array_size(json_member(source, "order_by")) > 0;
     g_autofree char *select = select_all(session, source, will_grow, error);
     if (select == NULL || bound == NULL) {
@@ -118,18 +121,28 @@ static Relation *open_database(Job *job, const json_t *source, GError **error)
     TRY(session);
     job_defer(job, (GDestroyNotify)session_close, session);
 
-    g_autofree char *query = select_wanted(session, source, error);
+    g_autofree char *bound = NULL;
+    TRY(incremental_find_bound(job, json_member(source, "incremental"), json_member(source, "held"),
+                               &bound, error));
+    g_autofree char *query = select_wanted(session, source, bound, error);
     TRY(query);
     g_autoptr(Sql) order = sql_new(session->dialect);
     add_order(order, json_member(source, "order_by"));
 
     json_t *column_types = json_member(source, "column_types");
-    const ReadOptions options = {
+    ReadOptions options = {
         .order = sql_text(order),
         .held_columns = json_member(json_member(source, "held"), "columns"),
         .column_types = column_types,
         .limit = json_int(source, "limit") ?: rows_needed(job->request),
     };
+    g_autoptr(TableName) table = NULL;
+    if (json_text(source, "query") == NULL && !json_flag(source, "no_rows") && bound == NULL &&
+        options.order[0] == '\0' && options.limit == 0) {
+        table = parse_table(session, source, error);
+        TRY(table);
+        options.table = table->sql;
+    }
     g_autoptr(Relation) rows = reader_open(session, query, &options, error);
     TRY(rows);
     return json_object_size(column_types) > 0 ? cast_columns(job, rows, column_types, error)

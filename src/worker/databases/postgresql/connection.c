@@ -187,17 +187,26 @@ static bool connect_to_server(Session *session, GError **error)
 static void close_connection(Session *session)
 {
     Postgresql *state = session->state;
+    if (state->ranges != NULL) {
+        ranges_free(state->ranges);
+    }
     PQfreeCancel(state->canceller);
     PQfinish(state->connection);
     PQfreemem(state->message);
+    g_free(state->before_query);
+    g_free(state->after_query);
     g_free(state->cells);
     g_free(state);
 }
 
 static void cancel_statement(Session *session)
 {
+    const Postgresql *state = session->state;
     char ignored[256];
-    PQcancel(((Postgresql *)session->state)->canceller, ignored, sizeof ignored);
+    PQcancel(state->canceller, ignored, sizeof ignored);
+    if (state->ranges != NULL) {
+        ranges_cancel(state->ranges);
+    }
 }
 
 static const Driver postgresql_driver = {
@@ -208,6 +217,7 @@ static const Driver postgresql_driver = {
     .executes_scripts = true,
     .transact = session_transact_by_sql,
     .start = postgresql_start,
+    .start_table = postgresql_start_table,
     .fetch = postgresql_fetch,
     .load = postgresql_load,
 };

@@ -49,15 +49,24 @@ enum {
 #define COPY_HEADER "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0"
 #define COPY_HEADER_BYTES (sizeof COPY_HEADER - 1)
 
+typedef struct Ranges Ranges;
+
 /* A session's `state`. */
 typedef struct {
     PGconn *connection;
     PGcancel *canceller;
 
-    char *message; /* the row that `cells` point into */
+    char *before_query; /* with `after_query`, makes a COPY of it */
+    char *after_query;
+    Ranges *_Atomic ranges; /* if the rows come over several connections */
+    enum {
+        COPY_SENT,
+        COPY_STARTED,
+        COPY_FLOWING, /* its header has come */
+    } step;
+    char *message; /* the latest of the COPY */
     Cell *cells;
     guint width;
-    bool expects_header;
 } Postgresql;
 
 extern const Dialect postgresql_dialect;
@@ -85,6 +94,30 @@ PGresult *postgresql_result(Session *session, bool was_sent, GError **error);
 bool postgresql_start(Session *session, const char *query, const char *order, GPtrArray *columns,
                       GError **error);
 bool postgresql_fetch(Session *session, const Cell **row, GError **error);
+
+/* Adds the query's columns, and notes how to have their values sent as the decoders expect. */
+bool postgresql_plan_copy(Session *session, const char *query, GPtrArray *columns, GError **error);
+
+/* Asks for the rows of a query that has the columns which were noted in `plan`. */
+bool postgresql_send_copy(Session *session, const Postgresql *plan, const char *query,
+                          GError **error);
+
+/* The next row as it was sent, good until the next call. It has no bytes if none has arrived. */
+bool postgresql_take_row(Session *session, Cell *message, bool *has_ended, GError **error);
+
+/* Waits for more, after that has found none. */
+bool postgresql_await_rows(Session *session, GError **error);
+
+/* ranges.c */
+bool postgresql_start_table(Session *session, const char *query, const char *table,
+                            GPtrArray *columns, GError **error);
+
+/* The next row as it was sent, good until the next call. It has no bytes after the last. */
+bool ranges_next_row(Ranges *ranges, Cell *message, GError **error);
+
+/* These cancel and close the connections that were opened beside the first. */
+void ranges_cancel(const Ranges *ranges);
+void ranges_free(Ranges *ranges);
 
 /* loading.c */
 bool postgresql_load(Session *session, const Load *load, GError **error);
