@@ -2,6 +2,7 @@
 
 PREFIX = /usr/local
 PYTEST = scripts/python.sh -m pytest --numprocesses auto
+ON_S3 = TESTS_STORE=s3 $(PYTEST) $(addprefix tests/e2e/,catalog runs snapshots)
 
 .PHONY: all demo test test-all test-unit test-packages sanitize sanitize-threads fuzz lint bench \
     install uninstall package clean
@@ -16,9 +17,11 @@ demo: all
 
 test: test-unit test-packages
 	@$(PYTEST) -m 'not slow'
+	@TESTS_ONE_IN=8 $(ON_S3) -m 'not slow'
 
 test-all: test-unit test-packages
 	@$(PYTEST)
+	@$(ON_S3)
 
 test-unit: all
 	@cmake --build build --target unit-tests

@@ -13,6 +13,7 @@
 #include "server/api/http.h"
 #include "server/automation/automator.h"
 #include "server/automation/review.h"
+#include "server/care/keeper.h"
 #include "server/care/restore.h"
 #include "server/catalog/spool.h"
 
@@ -27,6 +28,7 @@ enum {
 struct Server {
     Core core;
     Automator *automator;
+    Keeper *keeper;
     Descriptor folder;
     Descriptor lock;
     char *socket_path; /* while it is ours */
@@ -158,11 +160,13 @@ static bool start(Server *server, const char *data_folder, const char *listen, G
     TRY(open_services(services, folder, error));
     TRY(services->workers = workers_open(services->catalog, listen != NULL, error));
     services->desk = desk_new(services->workers);
+    services->bucket_desk = desk_new(services->workers);
     core->doorman = doorman_new();
     core->metrics = metrics_new();
     TRY(core->runner = runner_start(services, error));
     services->review_saves = saves_review;
     TRY(server->automator = automator_start(services, core->runner, listen != NULL, error));
+    TRY(server->keeper = keeper_start(services, listen != NULL, error));
     TRY(listen_locally(server, error));
     return socket == NULL || (server->network = serve_on(server, socket, false, error)) != NULL;
 }
@@ -205,6 +209,7 @@ static void remove_socket(Server *server)
 
 void server_drain(Server *server)
 {
+    keeper_await_first_sweep(server->keeper);
     await_idleness(server);
     remove_socket(server);
     await_idleness(server);
@@ -228,10 +233,12 @@ void server_stop(Server *server)
     }
     g_clear_pointer(&server->network, listener_stop);
     g_clear_pointer(&server->local, listener_stop);
+    g_clear_pointer(&server->keeper, keeper_stop);
     g_clear_pointer(&core->runner, runner_free);
     g_clear_pointer(&core->metrics, metrics_free);
     g_clear_pointer(&core->doorman, doorman_free);
     g_clear_pointer(&core->services.desk, desk_free);
+    g_clear_pointer(&core->services.bucket_desk, desk_free);
     g_clear_pointer(&core->services.workers, workers_close);
     g_clear_pointer(&core->services.store, store_close);
     g_clear_pointer(&core->services.leases, leases_free);

@@ -15,6 +15,7 @@ from servers.openssh import openssh_server, sftp  # noqa: F401
 from servers.postgresql import postgres, postgres_server  # noqa: F401
 from servers.trino import trino_server  # noqa: F401
 from support import Client, Server
+from support.store import Store
 
 
 def pytest_collection_modifyitems(config, items):
@@ -27,6 +28,15 @@ def pytest_collection_modifyitems(config, items):
 
     config.hook.pytest_deselected(items=[item for item in items if not is_kept(item)])
     items[:] = filter(is_kept, items)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def store_of_snapshots(request):
+    """TESTS_STORE=s3 runs any test with its snapshots in a bucket."""
+    chosen = os.environ.get("TESTS_STORE") or "folder"
+    assert chosen in ("folder", "s3"), "TESTS_STORE is folder or s3."
+    if chosen == "s3":
+        Store.bucket = request.getfixturevalue("minio_server").new_bucket()
 
 
 @pytest.fixture(scope="session")

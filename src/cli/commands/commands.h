@@ -63,6 +63,9 @@ extern const Command serve_command;
 /* shell.c */
 extern const Command complete_command, manual_command;
 
+/* store.c */
+extern const Command store_show_command, store_move_command, store_claim_command;
+
 /* tokens.c */
 extern const Command token_command, tokens_command;
 

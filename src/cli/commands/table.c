@@ -19,7 +19,8 @@ const CommandGroup command_groups[] = {
      COMMANDS(&user_add_command, &user_set_command, &user_link_command, &user_ls_command,
               &group_set_command, &group_rm_command, &group_ls_command, &grant_command,
               &revoke_command, &grants_command, &token_command, &tokens_command, &audit_command)},
-    {"Looking after it", COMMANDS(&backup_command, &restore_command, &doctor_command)},
+    {"Looking after it", COMMANDS(&backup_command, &restore_command, &doctor_command,
+                                  &store_show_command, &store_move_command, &store_claim_command)},
     {"Other", COMMANDS(&cron_command, &api_command, &complete_command, &manual_command)},
     {0},
 };

@@ -20,19 +20,18 @@ extern const Route script_routes[];
 extern const Route service_routes[];
 extern const Route session_routes[];
 extern const Route snapshot_routes[];
+extern const Route store_routes[];
 extern const Route template_routes[];
 extern const Route token_routes[];
 extern const Route trigger_routes[];
 extern const Route upload_routes[];
 
 const Route *const route_families[] = {
-    service_routes,    run_routes,         session_routes,
-    people_routes,     grant_routes,       token_routes,
-    folder_routes,     item_routes,        apply_routes,
-    data_routes,       snapshot_routes,    flow_routes,
-    connection_routes, upload_routes,      template_routes,
-    care_routes,       trigger_routes,     lineage_routes,
-    script_routes,     environment_routes, NULL,
+    service_routes,  run_routes,     session_routes,    people_routes, grant_routes,
+    token_routes,    folder_routes,  item_routes,       apply_routes,  data_routes,
+    snapshot_routes, flow_routes,    connection_routes, upload_routes, template_routes,
+    care_routes,     trigger_routes, lineage_routes,    script_routes, environment_routes,
+    store_routes,    NULL,
 };
 
 const Shape page_shape = {

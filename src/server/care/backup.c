@@ -16,8 +16,9 @@ enum {
 
 struct Backup {
     const Catalog *catalog;
+    Caller caller;
     Lease *lease;
-    json_t *names; /* of the entries after the catalog's, which are also their paths */
+    json_t *files; /* those after the catalog */
     size_t next;
     Descriptor file; /* the one that is being added */
 
@@ -39,15 +40,84 @@ static bool fail_archive(const Backup *backup, GError **error)
                 archive_error_string(backup->archive));
 }
 
-static bool begin_entry(Backup *backup, const char *name, const char *path, GError **error)
+static bool refuse(const char *file, const char *fault, GError **error)
 {
-    struct stat status;
-    backup->file = open(path, O_RDONLY | O_CLOEXEC);
-    if (backup->file < 0 || fstat(backup->file, &status) != 0) {
-        return fail_errno(error, "Cannot read %s", path);
+    return fail(error, ERROR_CONFLICT,
+                "No backup was made, because the file %s %s. `millrace doctor` tells more.", file,
+                fault);
+}
+
+static bool check_files(const Backup *backup, GError **error)
+{
+    g_autoptr(json_t) listing = NULL;
+    JSON_EACH (file, backup->files) {
+        const char *key = json_text(file, "key");
+        if (key != NULL && listing == NULL) {
+            listing = bucket_list(backup->caller, error);
+            TRY(listing != NULL || fail_within(error, "No backup was made. "));
+        }
+        const char *path = json_text(file, "path");
+        const char *fault = key != NULL ? bucket_file_fault(listing, file)
+                                        : snapshot_file_fault(path, json_int(file, "bytes"));
+        TRY(fault == NULL || refuse(key != NULL ? key : path, fault, error));
     }
+    return true;
+}
+
+static bool list_files(Backup *backup, const char *copy_path, GError **error)
+{
+    g_autoptr(Sqlite) copy = sqlite_open(copy_path, true, error);
+    TRY(copy);
+    backup->files = sqlite_query(copy,
+                                 "SELECT DISTINCT name, bytes, key, '" STORE_AREA
+                                 "/' || name AS entry FROM snapshot_files",
+                                 NULL, error);
+    TRY(backup->files);
+    g_autoptr(json_t) held = json_pack("{s[]}", "files");
+    JSON_EACH (file, backup->files) {
+        const char *area = json_text(file, "key") != NULL ? CACHE_AREA : STORE_AREA;
+        g_autofree char *path = catalog_path(backup->catalog, area, json_text(file, "name"));
+        json_set_text(file, "path", path);
+        json_array_append(json_member(held, "files"), json_member(file, "path"));
+    }
+    lease_narrow(backup->lease, held);
+    return check_files(backup, error) &&
+           sqlite_script(
+               copy,
+               "PRAGMA journal_mode = OFF;"
+               "UPDATE snapshot_files SET key = NULL WHERE key IS NOT NULL;"
+               "DELETE FROM dropped_objects; DELETE FROM dropped_files; DELETE FROM bucket",
+               error);
+}
+
+/* Once it is open, a copy in the cache may be evicted. */
+static bool open_file(Backup *backup, const json_t *file, GError **error)
+{
+    const char *path = json_text(file, "path");
+    backup->file = open(path, O_RDONLY | O_CLOEXEC);
+    if (json_text(file, "key") == NULL) {
+        return backup->file >= 0 || fail_errno(error, "Cannot read %s", path);
+    }
+    struct stat status;
+    if (backup->file >= 0 && fstat(backup->file, &status) == 0 &&
+        status.st_size == json_int(file, "bytes")) {
+        return true;
+    }
+    descriptor_close(&backup->file);
+    json_t *request = json_pack("{ss sO}", "job", "store_download", "object", file);
+    g_autoptr(json_t) result = bucket_ask(backup->caller, request, &backup->file, error);
+    return result != NULL;
+}
+
+/* `file` has the `entry` that it is to be, its `path`, and perhaps a `key` and `bytes`. */
+static bool begin_entry(Backup *backup, const json_t *file, GError **error)
+{
+    TRY(open_file(backup, file, error));
+    struct stat status;
+    TRY(fstat(backup->file, &status) == 0 ||
+        fail_errno(error, "Cannot read a file for the backup"));
     struct archive_entry *entry = archive_entry_new();
-    archive_entry_set_pathname(entry, name);
+    archive_entry_set_pathname(entry, json_text(file, "entry"));
     archive_entry_set_mode(entry, AE_IFREG | 0600);
     archive_entry_set_size(entry, status.st_size);
     archive_entry_set_mtime(entry, status.st_mtime, 0);
@@ -56,29 +126,9 @@ static bool begin_entry(Backup *backup, const char *name, const char *path, GErr
     return outcome == ARCHIVE_OK || fail_archive(backup, error);
 }
 
-static bool list_files(Backup *backup, const char *copy_path, GError **error)
+static json_t *describe_file(const char *entry, const char *path)
 {
-    g_autoptr(Sqlite) copy = sqlite_open(copy_path, false, error);
-    TRY(copy);
-    g_autoptr(json_t) files =
-        sqlite_query(copy, "SELECT DISTINCT name, bytes FROM snapshot_files", NULL, error);
-    TRY(files);
-    g_autoptr(json_t) paths = json_array();
-    JSON_EACH (file, files) {
-        g_autofree char *path = catalog_path(backup->catalog, STORE_AREA, json_text(file, "name"));
-        const char *fault = snapshot_file_fault(path, json_int(file, "bytes"));
-        if (fault != NULL) {
-            return fail(error, ERROR_CONFLICT,
-                        "No backup was made, because the file %s %s. `millrace doctor` tells more.",
-                        path, fault);
-        }
-        json_array_append_new(paths, json_from_text(path));
-        json_array_append_new(backup->names,
-                              json_sprintf(STORE_AREA "/%s", json_text(file, "name")));
-    }
-    g_autoptr(json_t) held = json_pack("{sO}", "files", paths);
-    lease_narrow(backup->lease, held);
-    return true;
+    return json_pack("{ss so}", "entry", entry, "path", json_from_text(path));
 }
 
 static bool begin_with_catalog(Backup *backup, GError **error)
@@ -86,19 +136,21 @@ static bool begin_with_catalog(Backup *backup, GError **error)
     /* In the spool, so that a copy which a crash leaves behind is swept. */
     g_autofree char *id = spool_new_id();
     g_autofree char *copy = spool_path(backup->catalog, 0, id);
+    g_autoptr(json_t) file = describe_file(CATALOG_FILE, copy);
     bool has_begun = catalog_copy(backup->catalog, copy, error) &&
-                     list_files(backup, copy, error) &&
-                     begin_entry(backup, CATALOG_FILE, copy, error);
+                     list_files(backup, copy, error) && begin_entry(backup, file, error);
     unlink(copy);
     return has_begun;
 }
 
-Backup *backup_begin(const Services *services, bool with_key, GError **error)
+Backup *backup_begin(Caller caller, bool with_key, GError **error)
 {
+    const Services *services = caller.services;
     g_autoptr(Backup) backup = g_new0(Backup, 1);
     backup->catalog = services->catalog;
     backup->lease = lease_begin(services->leases);
-    backup->names = with_key ? json_pack("[s]", VAULT_KEY_FILE) : json_array();
+    lease_forgo_cache(backup->lease);
+    backup->caller = caller;
     backup->file = -1;
     backup->ready = g_byte_array_new();
 
@@ -110,6 +162,10 @@ Backup *backup_begin(const Services *services, bool with_key, GError **error)
     TRY(archive_write_open(backup->archive, backup->ready, NULL, keep_bytes, NULL) == ARCHIVE_OK ||
         fail_archive(backup, error));
     TRY(begin_with_catalog(backup, error));
+    if (with_key) {
+        g_autofree char *key = catalog_path(services->catalog, VAULT_KEY_FILE, NULL);
+        json_array_insert_new(backup->files, 0, describe_file(VAULT_KEY_FILE, key));
+    }
     return g_steal_pointer(&backup);
 }
 
@@ -122,13 +178,12 @@ static bool advance(Backup *backup, GError **error)
                fail_archive(backup, error);
     }
     descriptor_close(&backup->file);
-    const char *name = json_string_value(json_array_get(backup->names, backup->next++));
-    if (name == NULL) {
+    const json_t *file = json_array_get(backup->files, backup->next++);
+    if (file == NULL) {
         backup->has_ended = true;
         return archive_write_close(backup->archive) == ARCHIVE_OK || fail_archive(backup, error);
     }
-    g_autofree char *path = catalog_path(backup->catalog, name, NULL);
-    return begin_entry(backup, name, path, error);
+    return begin_entry(backup, file, error);
 }
 
 bool backup_read(Backup *backup, void *buffer, size_t room, size_t *length, GError **error)
@@ -147,7 +202,7 @@ void backup_free(Backup *backup)
     archive_write_free(backup->archive);
     g_byte_array_unref(backup->ready);
     descriptor_close(&backup->file);
-    json_decref(backup->names);
+    json_decref(backup->files);
     lease_end(backup->lease);
     g_free(backup);
 }

@@ -6,7 +6,9 @@
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "common/settings.h"
 #include "common/text.h"
+#include "server/care/move.h"
 
 #define PARQUET_MARK "PAR1"
 
@@ -64,30 +66,49 @@ static bool check_catalog(Transaction *transaction, json_t *report, GError **err
         report, error);
 }
 
+static json_t *list_files(Transaction *transaction, bool in_bucket, GError **error)
+{
+    return catalog_rows(transaction,
+                        SQL("SELECT snapshot_files.name, key, bytes, path, snapshot_id AS snapshot,"
+                            " snapshot_id IN (SELECT snapshot_id FROM pointers) AS is_current"
+                            " FROM snapshot_files JOIN snapshots ON snapshots.id = snapshot_id"
+                            " JOIN placed_items ON placed_items.id = datasource_id"
+                            " WHERE (key IS NOT NULL) = ?1 ORDER BY path, snapshot_id",
+                            in_bucket),
+                        error);
+}
+
+/* `fault` is NULL if it has none. */
+static void note_fault(json_t *report, const json_t *file, const char *fault)
+{
+    if (fault == NULL) {
+        return;
+    }
+    const char *key = json_text(file, "key");
+    g_autofree char *place = key != NULL
+                                 ? g_strdup_printf("s3://%s/%s", settings()->store.bucket, key)
+                                 : g_strconcat(STORE_AREA "/", json_text(file, "name"), NULL);
+    g_autofree char *entry =
+        key != NULL ? g_strconcat(", where it is " STORE_AREA "/", json_text(file, "name"), NULL)
+                    : g_strdup("");
+    json_array_append_new(
+        json_member(report, "problems"),
+        json_sprintf("Snapshot %" G_GINT64_FORMAT " of \"%s\", %s: %s %s. "
+                     "Put it back from a backup%s, or write the datasource anew until that "
+                     "snapshot is dropped.",
+                     json_int(file, "snapshot"), json_text(file, "path"),
+                     json_int(file, "is_current") ? "the current one" : "an earlier one", place,
+                     fault, entry));
+}
+
 static bool check_files(Transaction *transaction, json_t *report, GError **error)
 {
-    g_autoptr(json_t) files = catalog_rows(
-        transaction,
-        SQL("SELECT snapshot_files.name, bytes, path, snapshot_id AS snapshot,"
-            " snapshot_id IN (SELECT snapshot_id FROM pointers) AS is_current"
-            " FROM snapshot_files JOIN snapshots ON snapshots.id = snapshot_id"
-            " JOIN placed_items ON placed_items.id = datasource_id ORDER BY path, snapshot_id"),
-        error);
+    g_autoptr(json_t) files = list_files(transaction, false, error);
     TRY(files);
     JSON_EACH (file, files) {
         const char *name = json_text(file, "name");
         g_autofree char *path = catalog_path(transaction_catalog(transaction), STORE_AREA, name);
-        const char *fault = snapshot_file_fault(path, json_int(file, "bytes"));
-        if (fault != NULL) {
-            json_array_append_new(
-                json_member(report, "problems"),
-                json_sprintf("Snapshot %" G_GINT64_FORMAT " of \"%s\", %s: " STORE_AREA "/%s %s. "
-                             "Put it back from a backup, or write the datasource anew until that "
-                             "snapshot is dropped.",
-                             json_int(file, "snapshot"), json_text(file, "path"),
-                             json_int(file, "is_current") ? "the current one" : "an earlier one",
-                             name, fault));
-        }
+        note_fault(report, file, snapshot_file_fault(path, json_int(file, "bytes")));
     }
     return true;
 }
@@ -157,11 +178,52 @@ static bool check_strays(Transaction *transaction, json_t *warnings, GError **er
     return true;
 }
 
-json_t *doctor_examine(const Services *services, GError **error)
+static void compare_with_bucket(Caller caller, const json_t *files, json_t *report)
 {
+    json_t *problems = json_member(report, "problems");
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(json_t) listing = bucket_list(caller, &failure);
+    if (listing == NULL) {
+        json_array_append_new(problems, json_from_text(failure->message));
+        return;
+    }
+    json_array_append(problems, json_member(listing, "refusal"));
+    JSON_EACH (file, files) {
+        note_fault(report, file, bucket_file_fault(listing, file));
+    }
+}
+
+/* The catalog is read first, since a file is in the bucket before it is listed. */
+static bool check_bucket(Caller caller, json_t *report, GError **error)
+{
+    g_autoptr(Transaction) transaction = catalog_read(caller.services->catalog, error);
+    TRY(transaction);
+    g_autoptr(json_t) bucket = catalog_row(transaction, SQL("SELECT * FROM bucket"), error);
+    g_autoptr(json_t) advice = bucket != NULL ? move_advise(transaction, error) : NULL;
+    g_autoptr(json_t) files = advice != NULL ? list_files(transaction, true, error) : NULL;
+    TRY(files);
+    g_clear_pointer(&transaction, transaction_free);
+
+    json_t *warnings = json_member(report, "warnings");
+    json_array_extend(warnings, advice);
+    if (json_flag(bucket, "takes_writes") || json_array_size(files) > 0) {
+        compare_with_bucket(caller, files, report);
+    }
+    const char *sweep_error = json_text(bucket, "sweep_error");
+    if (sweep_error != NULL && !json_has_text(json_member(report, "problems"), sweep_error)) {
+        json_array_append_new(warnings, json_sprintf("The last sweep failed. %s", sweep_error));
+    }
+    json_set_flag(report, "healthy", json_array_size(json_member(report, "problems")) == 0);
+    return true;
+}
+
+json_t *doctor_examine(Caller caller, GError **error)
+{
+    const Services *services = caller.services;
     g_autoptr(Lease) lease = lease_begin(services->leases);
+    lease_forgo_cache(lease);
     g_autoptr(json_t) report = doctor_examine_data(services->catalog, error);
-    TRY(report);
+    TRY(report != NULL && check_bucket(caller, report, error));
     json_t *warnings = json_member(report, "warnings");
     g_autoptr(Transaction) transaction = catalog_read(services->catalog, error);
     TRY(transaction);

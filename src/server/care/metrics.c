@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "server/catalog/cache.h"
 
 static const char *const latency_bounds[] = {"0.005", "0.025", "0.1", "0.5", "2.5", "10", "+Inf"};
 
@@ -172,12 +173,26 @@ static bool add_catalog(GString *text, const Metrics *metrics, Transaction *tran
                     error);
 }
 
+static bool add_store(GString *text, Transaction *transaction, GError **error)
+{
+    add_figure(text, "millrace_store_cache_bytes", "The size of the cache of the bucket's files.",
+               (double)cache_bytes(transaction_catalog(transaction)));
+    TRY(add_rows(text, "millrace_store_files", "The snapshots' files in each place.", transaction,
+                 SQL("SELECT format('{place=\"%s\"}', column1) AS labels,"
+                     " (SELECT count(DISTINCT name) FROM snapshot_files"
+                     "  WHERE (key IS NULL) = column2) AS value"
+                     " FROM (VALUES ('folder', 1), ('bucket', 0))"),
+                 error));
+    return add_rows(text, "millrace_store_sweep_failed", "1 if the bucket's last sweep failed.",
+                    transaction, SQL("SELECT count(sweep_error) AS value FROM bucket"), error);
+}
+
 char *metrics_print(Metrics *metrics, Transaction *transaction, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     add_heading(text, "millrace_build_info", "gauge", "Always 1.");
     add_sample(text, "millrace_build_info", "{version=\"" MILLRACE_VERSION "\"}", 1);
-    TRY(add_catalog(text, metrics, transaction, error));
+    TRY(add_catalog(text, metrics, transaction, error) && add_store(text, transaction, error));
     g_autofree char *folder = catalog_path(transaction_catalog(transaction), STORE_AREA, NULL);
     add_figure(text, "millrace_disk_free_bytes", "Free space, less MILLRACE_DISK_RESERVE.",
                (double)disk_room(folder));

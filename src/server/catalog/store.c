@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 #include "common/files.h"
 #include "common/settings.h"
@@ -12,6 +13,7 @@ struct Store {
     char *folder;
     char *cache;
     Leases *leases;
+    GMutex sweeping; /* a dropped file is either removed or taken back */
 };
 
 json_t *store_find_strays(Transaction *transaction, GError **error)
@@ -67,11 +69,13 @@ Store *store_open(Catalog *catalog, Leases *leases, GError **error)
     TRY(remove_strays(catalog, error));
     Store *store = g_new(Store, 1);
     *store = (Store){catalog, g_steal_pointer(&folder), g_steal_pointer(&cache), leases};
+    g_mutex_init(&store->sweeping);
     return store;
 }
 
 void store_close(Store *store)
 {
+    g_mutex_clear(&store->sweeping);
     g_free(store->folder);
     g_free(store->cache);
     g_free(store);
@@ -122,6 +126,58 @@ void store_discard_files(Store *store, const json_t *files)
     }
 }
 
+bool store_give_up_files(Store *store, const json_t *files, GError **error)
+{
+    g_autoptr(Transaction) transaction = catalog_begin(store->catalog, error);
+    TRY(transaction);
+    JSON_EACH (file, files) {
+        const char *name = json_text(file, "name");
+        g_autofree char *copy = g_build_filename(store->cache, name, NULL);
+        G_GNUC_UNUSED int outcome = link(json_text(file, "path"), copy); /* or it is fetched */
+        TRY(catalog_run(transaction,
+                        SQL("UPDATE snapshot_files SET key = ?2 WHERE name = ?1 AND +key IS NULL",
+                            name, json_text(file, "key")),
+                        error));
+    }
+    return catalog_commit(transaction, error);
+}
+
+/* It may still be there from before it was moved away, and have a reader. */
+static bool place_copy(const Store *store, const json_t *file, GError **error)
+{
+    g_autofree char *path = g_build_filename(store->folder, json_text(file, "name"), NULL);
+    if (file_size(path) == json_int(file, "bytes")) {
+        return true;
+    }
+    g_unlink(path);
+    return link(json_text(file, "path"), path) == 0 || fail_errno(error, "Cannot make %s", path);
+}
+
+bool store_take_back_files(Store *store, const json_t *files, GError **error)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&store->sweeping);
+    JSON_EACH (file, files) {
+        TRY(place_copy(store, file, error));
+    }
+    TRY(file_sync(store->folder, error));
+    g_autoptr(Transaction) transaction = catalog_begin(store->catalog, error);
+    TRY(transaction);
+    JSON_EACH (file, files) {
+        const char *name = json_text(file, "name");
+        /* Dropped first, in case that no snapshot lists it any more. */
+        TRY(catalog_run(transaction,
+                        SQL("INSERT OR REPLACE INTO dropped_files VALUES (?1, now(0))", name),
+                        error));
+        TRY(catalog_run(transaction,
+                        SQL("UPDATE snapshot_files SET key = NULL WHERE name = ?1", name), error));
+    }
+    TRY(catalog_run(transaction,
+                    SQL("DELETE FROM dropped_files WHERE EXISTS (SELECT 1 FROM snapshot_files"
+                        " WHERE name = dropped_files.name AND +key IS NULL)"),
+                    error));
+    return catalog_commit(transaction, error);
+}
+
 static json_t *list_due_files(Store *store, GError **error)
 {
     g_autoptr(Transaction) transaction = catalog_read(store->catalog, error);
@@ -136,6 +192,7 @@ static json_t *list_due_files(Store *store, GError **error)
 
 bool store_sweep(Store *store, GError **error)
 {
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&store->sweeping);
     g_autoptr(json_t) due = list_due_files(store, error);
     TRY(due);
     g_autoptr(json_t) removed = json_array();

@@ -24,5 +24,10 @@ bool store_take_files(Store *store, json_t *files, GError **error);
 /* Removes the `new` ones again, when no snapshot came to list them. */
 void store_discard_files(Store *store, const json_t *files);
 
+/* For a move. The first notes the `key` that each of these files was uploaded to. The second gives
+ * each file that is in the cache its place in the folder again. Both need the files leased. */
+bool store_give_up_files(Store *store, const json_t *files, GError **error);
+bool store_take_back_files(Store *store, const json_t *files, GError **error);
+
 /* Removes the files that were dropped a grace period ago, and that nobody leases. */
 bool store_sweep(Store *store, GError **error);

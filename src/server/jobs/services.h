@@ -13,6 +13,7 @@ typedef struct {
     Store *store;
     Workers *workers;
     Desk *desk;
+    Desk *bucket_desk; /* for the store's own jobs, so that they keep no query waiting */
 
     /* Answers the saves that a transaction has noted in `changes`, before it is committed. It may
      * add to `warnings`, or refuse, and then `*culprit` is the item at fault. */

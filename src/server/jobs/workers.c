@@ -173,7 +173,7 @@ static Worker *take_spare(Workers *workers)
 
 Worker *worker_start(Workers *workers, const json_t *request, GError **error)
 {
-    g_autoptr(Worker) worker = take_spare(workers);
+    g_autoptr(Worker) worker = json_flag(request, "background") ? NULL : take_spare(workers);
     if (worker == NULL) {
         worker = spawn(workers, error);
         TRY(worker);

@@ -17,7 +17,8 @@ void workers_close(Workers *workers);
 /* One job's process and folder. */
 typedef struct Worker Worker;
 
-/* Gives a worker its request, to which the `folder` is added. */
+/* Gives a worker its request, to which the `folder` is added. One that is marked
+ * `background` leaves the spare to others. */
 Worker *worker_start(Workers *workers, const json_t *request, GError **error);
 
 /* Hangs up. The process is killed if it lingers, and its folder is removed. Does not wait. */

@@ -1,6 +1,7 @@
 """Kills the server or a worker at seeded moments, while others write and read."""
 
 import http.client
+import io
 import itertools
 import os
 import random
@@ -103,5 +104,6 @@ def test_no_acknowledged_write_is_lost_and_every_snapshot_is_whole(start_server,
     server.stop()
     with closing(sqlite3.connect(server.data / "catalog.db")) as catalog:
         assert catalog.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        for name, count in catalog.execute("SELECT name, rows FROM snapshot_files").fetchall():
-            assert parquet.read_table(server.data / "snapshots" / name).num_rows == count
+        files = catalog.execute("SELECT coalesce(key, name), rows FROM snapshot_files").fetchall()
+    for file, count in files:
+        assert parquet.read_table(io.BytesIO(server.store.read(file))).num_rows == count

@@ -95,7 +95,7 @@ def test_files_outlast_a_slow_download_and_no_longer(start_server):
         archive = zipfile.ZipFile(io.BytesIO(download.read()))
     assert archive.testzip() is None
     assert [each.file_size > 20_000_000 for each in archive.infolist()] == [False, True, True]
-    wait_until(lambda: len(list((server.data / "snapshots").iterdir())) == 1, "the sweep")
+    wait_until(lambda: len(server.store.files()) == 1, "the sweep")
 
 
 def test_unfinished_runs_are_not_taken_up_by_the_copy(start_server, local, tmp_path):

@@ -50,8 +50,8 @@ def test_metrics_count_and_the_log_tells_without_secrets(start_server):
     assert figures["millrace_runs", "PENDING"] == figures[("millrace_queue_wait_seconds",)] == 0
     assert figures["millrace_items", "connection"] == 1
     assert figures["millrace_http_requests_total", "4xx"] == 1
-    [file] = (server.data / "snapshots").iterdir()
-    assert figures[("millrace_snapshot_bytes",)] == file.stat().st_size
+    [file] = server.store.files()
+    assert figures[("millrace_snapshot_bytes",)] == len(server.store.read(file))
     answers = sum(n for key, n in figures.items() if key[0] == "millrace_http_requests_total")
     assert figures["millrace_http_request_duration_seconds_bucket", "+Inf"] == answers
     page = (ROOT / "docs/operations.md").read_text()

@@ -230,26 +230,26 @@ def test_files_go_after_the_grace_period_but_never_under_a_reader(start_server):
     server = start_server(MILLRACE_GRACE_PERIOD=0, MILLRACE_KEEP_SNAPSHOTS=1)
     folder, gate = server.new_folder(), Gate(server)
     folder.table("a", "SELECT 1 AS n")
-    [old_file] = (server.data / "snapshots").iterdir()
+    [old_file] = server.store.files()
     folder.save(copying("~/f", "~/a", "~/b"))
     held = gate.hold(lambda: folder.launch("f"))
     folder.table("a", "SELECT 2 AS n")
     folder.table("a", "SELECT 3 AS n")
-    wait_until(lambda: len(list((server.data / "snapshots").iterdir())) == 2, "the sweep")
-    assert old_file.exists()
+    wait_until(lambda: len(server.store.files()) == 2, "the sweep")
+    assert old_file in server.store.files()
     gate.release(held)
     folder.client.wait(held, "SUCCESS")
     assert folder.value("FROM b") == 1
-    wait_until(lambda: not old_file.exists(), "the sweep")
+    wait_until(lambda: old_file not in server.store.files(), "the sweep")
 
 
 def test_a_dropped_snapshot_s_files_outlast_it_by_the_grace_period(folder, server):
-    before = set((server.data / "snapshots").iterdir())
+    before = server.store.files()
     folder.save(numbering("~/f", "~/x", overwrite=True))
     for n in range(5):
         folder.run("f", params={"n": n})
     assert folder.client.get(f"/api/datasources/{folder.item('x')['id']}/snapshots")["total"] == 3
-    assert len(set((server.data / "snapshots").iterdir()) - before) == 5
+    assert len(server.store.files() - before) == 5
 
 
 def test_field_descriptions_last_as_long_as_their_column(folder):

@@ -28,7 +28,7 @@ def test_it_sees_only_its_own_inputs(start_server, scripts_on, tmp_path):
     folder.table("given", "SELECT 1 AS n")
     folder.table("unbound", "SELECT 2 AS n")
     (tmp_path / "note").write_text("private")
-    snapshot = str(next((server.data / "snapshots").rglob("*.parquet")))
+    snapshot = str(next(server.data.glob("*/*.parquet")))
     code = f"""{ATTEMPT}
     import millrace
     given = os.environ["MILLRACE_INPUT_GIVEN"]

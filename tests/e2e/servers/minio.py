@@ -117,7 +117,7 @@ class Bucket:
         }
 
     def snapshot_keys(self, prefix: str = "millrace") -> set[str]:
-        return {key for key in self.keys() if key.startswith(f"{prefix}/snapshots/")}
+        return set(self.keys(f"{prefix}/snapshots/"))
 
     def put(self, key: str, content: str | bytes) -> None:
         self.call("PUT", key, content.encode() if isinstance(content, str) else content)
@@ -125,10 +125,11 @@ class Bucket:
     def get(self, key: str) -> bytes:
         return self.call("GET", key)
 
-    def keys(self) -> list[str]:
+    def keys(self, prefix: str = "") -> list[str]:
         found: list[str] = []
         while True:
-            page = ElementTree.fromstring(self.call("GET", marker=found[-1] if found else ""))
+            marker = found[-1] if found else ""
+            page = ElementTree.fromstring(self.call("GET", marker=marker, prefix=prefix))
             found += [key.text or "" for key in page.iterfind("{*}Contents/{*}Key")]
             if page.findtext("{*}IsTruncated") != "true":
                 return found

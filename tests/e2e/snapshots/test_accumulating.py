@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from snapshots.files import read_parquet, snapshots_of, stored_files
+from snapshots.files import new_files, read_parquet, snapshots_of
 from support import ApiError
 from support.outputs import output_flow, statuses, to_datasource, warnings, write
 
@@ -19,11 +19,11 @@ def values(*rows):
 
 def test_an_append_adds_one_file_and_matches_columns_by_name(server, folder):
     write(folder, values((1, "a"), (2, "b")), APPEND)
-    before = stored_files(server)
+    before = server.store.files()
     run = write(folder, "SELECT 'c' AS NAME, 2 AS id", APPEND)
     assert (run["outputs"][0]["rows"], run["warnings"]) == (1, [])
     assert folder.rows("FROM t") == [[1, "a"], [2, "b"], [2, "c"]]
-    [added] = stored_files(server) - before
+    [added] = new_files(server, before)
     assert read_parquet(added).to_pylist() == [{"id": 2, "name": "c"}]
 
 
@@ -80,11 +80,11 @@ def test_random_upserts_agree_with_a_dictionary(folder, order_by):
 
 def test_small_files_are_compacted_in_order(server, folder):
     folder.save(output_flow("SELECT $n AS n", APPEND, params={"n": {"default": 0}}))
-    before = stored_files(server)
+    before = server.store.files()
     for number in range(9):
         folder.run("flow", params={"n": number})
     assert folder.rows("FROM t") == [[number] for number in range(9)]
-    tables = [read_parquet(file)["n"].to_pylist() for file in stored_files(server) - before]
+    tables = [read_parquet(file)["n"].to_pylist() for file in new_files(server, before)]
     assert list(range(8)) in tables
     assert snapshots_of(folder)[0]["files"] == 2
 

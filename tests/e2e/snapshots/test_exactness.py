@@ -1,11 +1,12 @@
 """What is published comes back the same, to Millrace and to pyarrow."""
 
 import datetime as dt
+import io
 from decimal import Decimal
 
 import pytest
 
-from snapshots.files import read_parquet, stored_files
+from snapshots.files import new_files, read_parquet
 from support import ApiError, require_module
 from support.outputs import output_flow, to_datasource, write
 
@@ -56,9 +57,9 @@ VALUES = [
 
 def test_every_type_is_stored_exactly(server, folder):
     sql = "SELECT " + ", ".join(f"{value} AS c{i}" for i, (value, _) in enumerate(VALUES))
-    before = stored_files(server)
+    before = server.store.files()
     write(folder, sql, to_datasource())
-    [file] = stored_files(server) - before
+    [file] = new_files(server, before)
     for column, (value, expected) in zip(read_parquet(file).columns, VALUES, strict=True):
         assert expected is ... or column[0].as_py() == expected, value
     assert folder.query("FROM t") == folder.query(sql)
@@ -77,16 +78,16 @@ def test_awkward_names_sort_and_merge(server, folder):
     order = [{"column": 'a"b', "descending": True}, "größe"]
     target = to_datasource(mode="upsert", keys=names[:3], order_by=order)
     write(folder, sql.format(7), target)
-    before = stored_files(server)
+    before = server.store.files()
     write(folder, sql.format(8), target)
     assert folder.rows("FROM t") == [[2, "b", "1.5", 0], [1, "a", "0.5", 8]]
-    assert [read_parquet(file).column_names for file in stored_files(server) - before] == [names]
+    assert [read_parquet(file).column_names for file in new_files(server, before)] == [names]
 
 
 def test_encodings_are_those_that_every_reader_knows(server, folder):
-    before = stored_files(server)
+    before = server.store.files()
     write(folder, "SELECT i, i / 3 AS f, md5(i::TEXT) FROM range(50000) t(i)", to_datasource())
-    [file] = stored_files(server) - before
-    group = require_module("pyarrow.parquet").read_metadata(file).row_group(0)
+    [file] = new_files(server, before)
+    group = require_module("pyarrow.parquet").read_metadata(io.BytesIO(file)).row_group(0)
     encodings = {name for i in range(3) for name in group.column(i).encodings}
     assert encodings <= {"PLAIN", "PLAIN_DICTIONARY", "RLE", "RLE_DICTIONARY"}

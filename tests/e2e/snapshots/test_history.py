@@ -2,7 +2,7 @@
 
 import pytest
 
-from snapshots.files import snapshots_of, stored_files
+from snapshots.files import snapshots_of
 from support import ApiError
 from support.outputs import to_datasource, write
 
@@ -53,7 +53,7 @@ def test_a_repeated_row_counts_each_time(folder):
 
 def test_a_dry_run_tells_the_difference_and_writes_nothing(server, folder):
     write(folder, BEFORE, to_datasource())
-    files = stored_files(server)
+    files = server.store.files()
     outputs = to_datasource(), to_datasource("first")
     replaced, first = write(folder, AFTER, *outputs, dry_run=True)["outputs"]
     assert (replaced["status"], replaced["rows"]) == ("dry_run", 5)
@@ -64,7 +64,7 @@ def test_a_dry_run_tells_the_difference_and_writes_nothing(server, folder):
     batch = "FROM (VALUES (1, 1.5, 'x'), (2, 9.5, 'x'), (9, 9.5, 'x')) t(id, v, old)"
     [merged] = write(folder, batch, upsert, dry_run=True)["outputs"]
     assert counts(merged["difference"]) == [1, 0, 1]
-    assert (stored_files(server) - files, len(snapshots_of(folder))) == (set(), 1)
+    assert (server.store.files() - files, len(snapshots_of(folder))) == (set(), 1)
     assert folder.client.get("/api/items", path=folder / "first")["items"] == []
 
 

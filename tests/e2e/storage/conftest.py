@@ -1,12 +1,24 @@
 import pytest
 
 from servers.minio import Minio
+from support.store import Store
+
+
+@pytest.fixture(autouse=True)
+def own_choice_of_store(monkeypatch):
+    """These tests say themselves where the snapshots are, whatever TESTS_STORE is."""
+    monkeypatch.setattr(Store, "bucket", None)
 
 
 @pytest.fixture
-def stored(start_server, bucket):
-    """A server of this test's own, whose snapshots are in `bucket`."""
-    return start_server(**bucket.store_settings())
+def start_stored(start_server, bucket):
+    """Starts a server whose snapshots are in `bucket`, with further settings."""
+    return lambda **variables: start_server(**bucket.store_settings() | variables)
+
+
+@pytest.fixture
+def stored(start_stored):
+    return start_stored()
 
 
 @pytest.fixture

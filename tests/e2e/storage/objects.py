@@ -1,8 +1,9 @@
 """What lies in a bucket and in a cache, as seen without Millrace."""
 
-import io
+import uuid
 
 from snapshots.files import read_parquet
+from support import wait_until
 
 
 def numbers(first, end):
@@ -10,7 +11,7 @@ def numbers(first, end):
 
 
 def column_in(bucket, key):
-    return read_parquet(io.BytesIO(bucket.get(key)))["n"].to_pylist()
+    return read_parquet(bucket.get(key))["n"].to_pylist()
 
 
 def cached(server):
@@ -25,3 +26,21 @@ def empty_cache(server):
 def push(folder, name, *values, mode="append", **options):
     rows = {"mode": mode, "rows": [{"n": value} for value in values], **options}
     return folder.client.post(f"/api/datasources/{folder.item(name)['id']}/rows", rows)
+
+
+def noise(megabytes, seed=0):
+    """A query whose file is of about that size, since it cannot be compressed."""
+    return f"SELECT hash(n + {seed}) AS n FROM range({int(megabytes * 2**17)}) AS numbers(n)"
+
+
+def cache_bytes(server):
+    return server.admin.get("/api/store")["cache_bytes"]
+
+
+def await_sweep(server, bucket, prefix="millrace"):
+    """Returns after one that began and ended since this call. The grace period must be short."""
+    wait_until(lambda: bucket.keys(f"{prefix}/millrace-owner.json".lstrip("/")), "the first sweep")
+    stray = f"{prefix}/snapshots/{uuid.uuid4()}/1/stray".lstrip("/")
+    bucket.put(stray, "")
+    server.new_folder().table("reason to sweep", "SELECT 1 AS n WHERE false")
+    wait_until(lambda: stray not in bucket.keys(prefix), "the sweep")

@@ -11,6 +11,7 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from support.command import Command, run_millrace
+from support.store import Store
 from support.waiting import PATIENCE_SECONDS, wait_until
 
 FINISHED = ("SUCCESS", "FAILURE", "CANCELLED")
@@ -113,7 +114,7 @@ class Client:
     def variables(self) -> dict[str, object]:
         """The variables that make the command line act as this client."""
         if isinstance(self.address, Path):
-            return {"MILLRACE_DATA": self.address}
+            return Store(self.address).settings() | {"MILLRACE_DATA": self.address}
         return {"MILLRACE_URL": self.address, "MILLRACE_TOKEN": self.token or ""}
 
     def cli(self, *arguments: object, **options: Any) -> Command:

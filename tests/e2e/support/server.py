@@ -13,6 +13,7 @@ from typing import Any
 from support.client import Client
 from support.command import assert_no_fault, environment
 from support.folder import Folder
+from support.store import Store
 from support.tools import MILLRACE
 from support.waiting import PATIENCE_SECONDS, wait_until
 
@@ -33,7 +34,8 @@ class Server:
 
     def __init__(self, home: Path, **variables: object):
         self.data = home / "data"
-        self.variables = variables
+        self.store = Store(self.data)
+        self.variables = self.store.settings() | variables
         self._log_file = home / "server.log"
         self._numbers = itertools.count(1)
         self.url = "http://127.0.0.1:0"

@@ -1,6 +1,7 @@
 /* Looking after an installation. */
 #include <microhttpd.h>
 
+#include "common/settings.h"
 #include "server/access/audit.h"
 #include "server/api/answers.h"
 #include "server/api/route.h"
@@ -48,11 +49,17 @@ static json_t *get_backup(Request *request, GError **error)
             "No token gets the secrets' key. Take this backup on the server's machine, "
             "with --data, or leave the key out.");
     }
-    g_autoptr(Backup) backup = backup_begin(services, with_key, error);
+    g_autoptr(Backup) backup =
+        backup_begin((Caller){services, request_client(request)}, with_key, error);
     TRY(backup);
     g_autoptr(json_t) detail = json_pack("{sb}", "with_key", with_key);
     TRY(audit_record_alone(services->catalog, request->actor,
                            (AuditEntry){"backup.export", .detail = detail}, error));
+    if (settings()->store.url != NULL) {
+        /* The answer is silent while a file comes from the bucket. */
+        MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT,
+                                  (unsigned)settings()->run_time_limit);
+    }
     request->response = MHD_create_response_from_callback(
         MHD_SIZE_UNKNOWN, BLOCK_SIZE, send_backup, g_steal_pointer(&backup),
         (MHD_ContentReaderFreeCallback)backup_free);
@@ -63,7 +70,8 @@ static json_t *get_backup(Request *request, GError **error)
 
 static json_t *get_diagnosis(Request *request, GError **error)
 {
-    return doctor_examine(&request->core->services, error);
+    Caller caller = {&request->core->services, request_client(request), .is_hurried = true};
+    return doctor_examine(caller, error);
 }
 
 static json_t *get_metrics(Request *request, GError **error)

@@ -197,6 +197,7 @@ CREATE TABLE bucket (
     seal TEXT,         -- what the last sweep left there
     next_seal TEXT,    -- what a sweep that has not ended may have left
     swept_at TEXT,     -- when the last one was tried
+    is_untidy BOOLEAN, -- it left something for the next
     sweep_error TEXT
 );
 
