@@ -26,16 +26,16 @@ endfunction()
 
 set(web_api web_api_send web_api_send_aside web_api_receive web_api_receive_all)
 
-add_fuzz_target(clickhouse fuzz-worker ${web_api})
+add_fuzz_target(clickhouse fuzz-worker ${web_api} g_intern_string)
 add_fuzz_target(cron common)
 add_fuzz_target(csv fuzz-worker)
 add_fuzz_target(job_protocol server worker_start worker_receive worker_reply worker_free
                 store_take_files store_discard_files)
 add_fuzz_target(json fuzz-worker)
-add_fuzz_target(mysql fuzz-worker)
+add_fuzz_target(mysql fuzz-worker g_intern_string)
 add_fuzz_target(odbc fuzz-worker SQLDescribeCol SQLColAttribute)
 add_fuzz_target(placeholders common)
 add_fuzz_target(postgresql fuzz-worker PQsendQuery PQsendQueryParams PQgetCopyData
                 postgresql_result)
-add_fuzz_target(trino fuzz-worker ${web_api})
+add_fuzz_target(trino fuzz-worker ${web_api} g_intern_string)
 add_fuzz_target(xlsx fuzz-worker)

@@ -75,7 +75,7 @@ Row *row_copy(const Row *row)
 
 RowBuilder row_builder_new(void)
 {
-    return (RowBuilder){g_string_new(NULL), g_array_new(false, false, sizeof(Cell)),
+    return (RowBuilder){g_string_new(NULL), g_array_sized_new(false, false, sizeof(Cell), 1),
                         g_array_new(false, false, sizeof(gsize))};
 }
 

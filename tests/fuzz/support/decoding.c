@@ -2,6 +2,14 @@
 
 #include "worker/databases/numbers.h"
 
+/* A leak is reported each time that GLib's own table grows. */
+STAND_IN(const char *, g_intern_string)(const char *text)
+{
+    static GStringChunk *texts;
+    texts = texts != NULL ? texts : g_string_chunk_new(BUFSIZ);
+    return g_string_chunk_insert_const(texts, text);
+}
+
 /* Borrowed. Asking the engine is slow, so its answers are kept. */
 static duckdb_logical_type type_named(const char *name)
 {
