@@ -31,7 +31,7 @@ static Server *start_when_free(const char *data_folder, const char *listen, GErr
     }
 }
 
-/* JSON null once an administrator has a password. */
+/* JSON null once an administrator has a password, and on a full disk. */
 static json_t *first_link(Client *client, GError **error)
 {
     g_autoptr(json_t) session = client_call(client, CALL("GET", "/api/session"), error);
@@ -40,7 +40,13 @@ static json_t *first_link(Client *client, GError **error)
         return json_null();
     }
     int64_t admin = json_int(json_member(session, "user"), "id");
-    return client_call(client, CALL("POST", "/api/users/{id}/link", admin), error);
+    json_t *link = client_call(client, CALL("POST", "/api/users/{id}/link", admin), error);
+    if (link == NULL && error_code(*error) == ERROR_DISK) {
+        g_warning("No link for the first password was made. %s", (*error)->message);
+        g_clear_error(error);
+        return json_null();
+    }
+    return link;
 }
 
 static bool announce(Invocation *invocation, const Server *server, GError **error)

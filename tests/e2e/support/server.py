@@ -30,9 +30,11 @@ class Server:
     """Serves `home`/data on a free port. `variables` are settings, such as MILLRACE_WORKERS=1.
 
     `admin` is the administrator's client. It stays good across `stop` and `start`.
+    `launcher` is a command that becomes the server, such as `nice`.
     """
 
-    def __init__(self, home: Path, **variables: object):
+    def __init__(self, home: Path, *launcher: str, **variables: object):
+        self.launcher = launcher
         self.data = home / "data"
         self.store = Store(self.data)
         self.variables = self.store.settings() | variables
@@ -53,7 +55,7 @@ class Server:
         listen = self.url.removeprefix("http://")
         with self._log_file.open("wb") as log:
             self.process = subprocess.Popen(
-                [MILLRACE, "serve", "--data", self.data, "--listen", listen],
+                [*self.launcher, MILLRACE, "serve", "--data", self.data, "--listen", listen],
                 env=environment({"MILLRACE_DRAIN_TIME": 0} | self.variables),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
