@@ -50,6 +50,16 @@ def test_an_installation_can_be_moved_and_used_without_root(place):
 
 
 @pytest.mark.slow
+def test_an_installation_from_a_clone_outlives_it(place):
+    """It builds what is committed, from nothing."""
+    clone = place / "clone"
+    subprocess.run(["git", "clone", "--quiet", ROOT.as_uri(), clone], check=True)
+    subprocess.run(["make", "install", f"PREFIX={place / 'prefix'}"], cwd=clone, check=True)
+    shutil.rmtree(clone)
+    check_installation(place / "prefix", place)
+
+
+@pytest.mark.slow
 def test_the_debian_package(place):
     subprocess.run([ROOT / "scripts/install-packages.sh", "package"], check=True)
     subprocess.run(["cpack", "-B", place / "made"], cwd=BUILD, check=True)
