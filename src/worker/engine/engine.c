@@ -17,6 +17,7 @@ struct Engine {
     duckdb_connection connection;
     atomic_bool interrupted;
     GError *_Atomic blamed;
+    json_t *types; /* what engine_type has answered */
 };
 
 static const char *const fixed_options[][2] = {
@@ -53,6 +54,7 @@ Engine *engine_open(GError **error)
     duckdb_set_config(config, "memory_limit", memory);
 
     g_autoptr(Engine) engine = g_new0(Engine, 1);
+    engine->types = json_object();
     g_autofree char *problem = NULL;
     if (duckdb_open_ext(NULL, &engine->database, config, &problem) != DuckDBSuccess ||
         duckdb_connect(engine->database, &engine->connection) != DuckDBSuccess) {
@@ -70,6 +72,7 @@ void engine_close(Engine *engine)
     duckdb_disconnect(&engine->connection);
     duckdb_close(&engine->database);
     g_autoptr(GError) blamed = engine->blamed;
+    json_decref(engine->types);
     g_free(engine);
 }
 
@@ -295,6 +298,9 @@ json_t *engine_describe(Engine *engine, const char *query, GError **error)
 
 char *engine_type(Engine *engine, const char *type, GError **error)
 {
+    if (json_text(engine->types, type) != NULL) {
+        return g_strdup(json_text(engine->types, type));
+    }
     /* json_transform reads the type from a string, so the user's text is never SQL. */
     g_autofree char *query =
         sql_format("SELECT typeof(json_transform('null', to_json({text})::VARCHAR))", type);
@@ -305,7 +311,9 @@ char *engine_type(Engine *engine, const char *type, GError **error)
                          "DOUBLE, BOOLEAN, DATE or TIMESTAMP.",
                          type);
     }
-    return g_strdup(json_string_value(json_array_get(json_array_get(rows, 0), 0)));
+    json_t *spelled = json_array_get(json_array_get(rows, 0), 0);
+    json_object_set(engine->types, type, spelled);
+    return g_strdup(json_string_value(spelled));
 }
 
 void engine_blame(Engine *engine, const GError *cause)
