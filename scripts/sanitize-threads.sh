@@ -11,7 +11,7 @@ if [[ ! -f $MILLRACE_BUILD/build.ninja ]]; then
         -DSANITIZE=thread
 fi
 cmake --build "$MILLRACE_BUILD" --target millrace
-ln --symbolic --force ../millrace-worker "$MILLRACE_BUILD"
+cp --remove-destination build/millrace-worker "$MILLRACE_BUILD"
 
 export TSAN_OPTIONS=log_path=$MILLRACE_BUILD/reports/report
 TSAN_OPTIONS+=:suppressions=$PWD/tests/threads/suppressions.txt

@@ -10,9 +10,17 @@ def test_a_data_folder_of_a_newer_format_is_refused_untouched(local):
     catalog = sqlite3.connect(local.address / "catalog.db")
     catalog.execute("PRAGMA user_version = 999")
     catalog.close()
-    before = (local.address / "catalog.db").read_bytes()
-    assert "newer Millrace" in local.cli("ls", status=1).stderr
-    assert (local.address / "catalog.db").read_bytes() == before
+    for area in ("jobs", "snapshots", "spool"):
+        (local.address / area / "unknown").write_text("A start would sweep this away.")
+
+    def contents():
+        files = [path for path in local.address.rglob("*") if path.is_file()]
+        return {path: path.read_bytes() for path in files if path.name != "millrace.lock"}
+
+    before = contents()
+    for command in (["ls"], ["doctor"], ["serve", "--listen", "127.0.0.1:0"]):
+        assert "newer Millrace" in local.cli(*command, status=1).stderr
+        assert contents() == before
 
 
 def test_one_server_owns_a_data_folder(server):
