@@ -37,7 +37,7 @@ function(add_layer NAME)
   target_link_libraries(${NAME} PUBLIC PkgConfig::${NAME}_modules)
 endfunction()
 
-add_layer(common glib-2.0>=2.68 gio-2.0 jansson)
+add_layer(common glib-2.0>=2.68 gio-2.0 jansson yaml-0.1)
 option(FAULT_POINTS "Let tests fail and kill at the named fault points" OFF)
 if(FAULT_POINTS)
   set_source_files_properties(src/common/faults.c PROPERTIES COMPILE_DEFINITIONS FAULT_POINTS=1)

@@ -1,6 +1,6 @@
 # The program that users run: the command line, with the server's core.
 if(TARGET server)
-  add_layer(cli libcurl yaml-0.1)
+  add_layer(cli libcurl)
   target_link_libraries(cli PUBLIC server common)
 
   add_executable(millrace main.c)

@@ -1,7 +1,6 @@
 /* Asking whether a connection works, and whether data keeps its contract. */
 #include "cli/client/lookup.h"
 #include "cli/commands/commands.h"
-#include "cli/documents/yaml_writer.h"
 #include "cli/output/reports.h"
 #include "cli/output/table.h"
 #include "cli/output/terminal.h"

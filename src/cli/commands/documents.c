@@ -1,7 +1,6 @@
 #include "cli/documents/documents.h"
 #include "cli/commands/commands.h"
 #include "cli/documents/export_folder.h"
-#include "cli/documents/yaml_writer.h"
 #include "cli/output/reports.h"
 #include "cli/output/terminal.h"
 #include "common/text.h"

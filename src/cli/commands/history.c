@@ -1,9 +1,9 @@
 /* What was there before: versions of items, snapshots of data, and the audit log. */
 #include "cli/client/lookup.h"
 #include "cli/commands/commands.h"
-#include "cli/documents/yaml_writer.h"
 #include "cli/output/reports.h"
 #include "cli/output/table.h"
+#include "cli/output/terminal.h"
 #include "common/text.h"
 
 enum {

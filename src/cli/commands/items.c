@@ -1,8 +1,8 @@
 #include "cli/client/lookup.h"
 #include "cli/commands/commands.h"
-#include "cli/documents/yaml_writer.h"
 #include "cli/output/reports.h"
 #include "cli/output/table.h"
+#include "cli/output/terminal.h"
 
 static void print_items(const json_t *list)
 {

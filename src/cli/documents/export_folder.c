@@ -1,7 +1,7 @@
 #include "cli/documents/export_folder.h"
 
-#include "cli/documents/yaml_writer.h"
 #include "common/error.h"
+#include "common/yaml_writer.h"
 
 enum {
     LONGEST_NAME_BYTES = 200,

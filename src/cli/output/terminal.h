@@ -6,13 +6,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-typedef enum {
-    TEXT_INLINE, /* line breaks and tabs are escaped too */
-    TEXT_LINES,
-} TextLayout;
-
-/* `length` may be -1. Bytes that are no UTF-8 become U+FFFD. */
-char *terminal_escape(const char *text, gssize length, TextLayout layout);
+#include "common/escaping.h"
+#include "common/json.h"
 
 /* The columns that escaped text takes. */
 size_t terminal_width_of(const char *text);
@@ -29,3 +24,6 @@ void print_line(FILE *stream, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Data for stdout: untouched, unless that is a terminal. */
 void print_data(const char *bytes, size_t length);
+
+/* Prints one document to stdout. */
+void yaml_print(const json_t *value);

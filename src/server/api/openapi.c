@@ -1,5 +1,6 @@
 #include "server/api/openapi.h"
 
+#include "common/schema/json_schema.h"
 #include "server/api/answers.h"
 #include "server/api/authentication.h"
 #include "server/api/route.h"

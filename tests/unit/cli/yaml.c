@@ -1,7 +1,7 @@
 #include "cli/documents/yaml_reader.h"
-#include "cli/documents/yaml_writer.h"
 #include "common/error.h"
 #include "common/settings.h"
+#include "common/yaml_writer.h"
 
 enum {
     SEED = 2,

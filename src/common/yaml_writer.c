@@ -1,8 +1,8 @@
-#include "cli/documents/yaml_writer.h"
+#include "common/yaml_writer.h"
 
 #include <yaml.h>
 
-#include "cli/output/terminal.h"
+#include "common/escaping.h"
 
 enum {
     LONGEST_ONE_LINE_COLLECTION = 80,
@@ -132,10 +132,4 @@ char *yaml_write(const json_t *value)
     yaml_emitter_emit(&writer.emitter, &event);
     yaml_emitter_delete(&writer.emitter);
     return g_string_free(text, FALSE);
-}
-
-void yaml_print(const json_t *value)
-{
-    g_autofree char *text = yaml_write(value);
-    print_data(text, strlen(text));
 }

@@ -5,6 +5,3 @@
 
 /* One document. Any YAML reader gets the same value back, with the same types. */
 char *yaml_write(const json_t *value);
-
-/* Prints one document to stdout. */
-void yaml_print(const json_t *value);

@@ -1,6 +1,6 @@
-/* Field tables as JSON Schema. The x- members tell the web app how to draw a form. */
+#include "common/schema/json_schema.h"
+
 #include "common/schema/scalar.h"
-#include "server/api/openapi.h"
 
 #define SCHEMAS "#/components/schemas/"
 
