@@ -68,6 +68,12 @@ static const NumberSetting number_settings[] = {
     {"MILLRACE_MAX_LOG", AT(max_log), UNIT_BYTES, "1MB", 1024},
     {"MILLRACE_QUERY_ROWS", AT(query_rows), UNIT_COUNT, "10000", 1},
     {"MILLRACE_QUERY_TIME_LIMIT", AT(query_time_limit), UNIT_SECONDS, "120", 1},
+
+    {"MILLRACE_ASSISTANT_TURNS", AT(assistant_turns), UNIT_COUNT, "12", 2},
+    {"MILLRACE_ASSISTANT_CALLS", AT(assistant_calls), UNIT_COUNT, "40", 1},
+    {"MILLRACE_ASSISTANT_ROWS", AT(assistant_rows), UNIT_COUNT, "200", 1},
+    {"MILLRACE_ASSISTANT_BYTES", AT(assistant_bytes), UNIT_BYTES, "256KB", 1024},
+    {"MILLRACE_ASSISTANT_TIME_LIMIT", AT(assistant_time_limit), UNIT_SECONDS, "180", 1},
 };
 
 static const TextSetting store_settings[] = {

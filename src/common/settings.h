@@ -65,6 +65,12 @@ typedef struct {
     int64_t max_log;
     int64_t query_rows;
     int64_t query_time_limit;
+
+    int64_t assistant_turns;
+    int64_t assistant_calls;
+    int64_t assistant_rows;
+    int64_t assistant_bytes;
+    int64_t assistant_time_limit;
 } Settings;
 
 /* Reads the environment. Call it before `settings`, and before any thread starts. */

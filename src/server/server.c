@@ -161,6 +161,7 @@ static bool start(Server *server, const char *data_folder, const char *listen, G
     TRY(services->workers = workers_open(services->catalog, listen != NULL, error));
     services->desk = desk_new(services->workers);
     services->bucket_desk = desk_new(services->workers);
+    services->model_desk = desk_new(services->workers);
     core->doorman = doorman_new();
     core->metrics = metrics_new();
     TRY(core->runner = runner_start(services, error));
@@ -239,6 +240,7 @@ void server_stop(Server *server)
     g_clear_pointer(&core->doorman, doorman_free);
     g_clear_pointer(&core->services.desk, desk_free);
     g_clear_pointer(&core->services.bucket_desk, desk_free);
+    g_clear_pointer(&core->services.model_desk, desk_free);
     g_clear_pointer(&core->services.workers, workers_close);
     g_clear_pointer(&core->services.store, store_close);
     g_clear_pointer(&core->services.leases, leases_free);

@@ -6,6 +6,9 @@
 /* api.c */
 extern const Command api_command;
 
+/* assistant.c */
+extern const Command ask_command;
+
 /* care.c */
 extern const Command backup_command, restore_command, doctor_command;
 

@@ -173,14 +173,29 @@ static const Shape smtp_connection = {
          FIELD_LIST}),
 };
 
+static const Shape llm_connection = {
+    .name = "LlmConnection",
+    .tag_value = "llm",
+    .title = "Language model",
+    .base = &https_fields,
+    .fields = FIELDS(
+        {"url", FIELD_TEXT, "An OpenAI-compatible API's base, such as http://localhost:11434/v1.",
+         .required = true, .is_address = true},
+        {"model", FIELD_TEXT, "The model's name there. It must be able to call tools.",
+         .required = true},
+        {"api_key", FIELD_SECRET, "The key, if the API asks for one."},
+        {"descriptions_only", FIELD_BOOLEAN,
+         "Send the model names and descriptions, and never rows.", .fallback = "false"}),
+};
+
 const Shape connection_type_shape = {
     .name = "Connection",
     .tag_value = "connection",
     .title = "Connection",
     .tag = "type",
-    .variants = VARIANTS(&postgresql_connection, &mysql_connection, &mariadb_connection,
-                         &clickhouse_connection, &trino_connection, &oracle_connection,
-                         &sqlserver_connection, &snowflake_connection, &odbc_connection,
-                         &local_connection, &s3_connection, &sftp_connection,
-                         &sharepoint_connection, &http_connection, &smtp_connection),
+    .variants = VARIANTS(
+        &postgresql_connection, &mysql_connection, &mariadb_connection, &clickhouse_connection,
+        &trino_connection, &oracle_connection, &sqlserver_connection, &snowflake_connection,
+        &odbc_connection, &local_connection, &s3_connection, &sftp_connection,
+        &sharepoint_connection, &http_connection, &smtp_connection, &llm_connection),
 };

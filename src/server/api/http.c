@@ -15,7 +15,6 @@
 #include "server/catalog/spool.h"
 
 enum {
-    IDLE_SECONDS = 60,
     /* A client that is cut off in mid-request may never read why, so a refused body is still read
      * while it is within this many times MILLRACE_MAX_BODY. */
     DRAINED_BODIES = 4,
@@ -212,7 +211,8 @@ static enum MHD_Result perform(Exchange *exchange)
     }
     g_clear_pointer(&exchange->spool_path, g_free);
     const Route *route = request->route;
-    return send_answer(exchange, route != NULL && route->status ? route->status : 200, answer);
+    int usual = route != NULL && route->status ? route->status : 200;
+    return send_answer(exchange, request->status ?: usual, answer);
 }
 
 static Exchange *exchange_new(const Listener *listener, struct MHD_Connection *connection,

@@ -59,6 +59,16 @@ Page request_page(const Request *request)
     return (Page){json_int(request->query, "limit"), json_int(request->query, "offset")};
 }
 
+json_t *request_page_of(const Request *request, const json_t *all)
+{
+    Page page = request_page(request);
+    json_t *items = json_array();
+    for (int64_t i = 0; i < page.limit && page.offset + i < (int64_t)json_array_size(all); i++) {
+        json_array_append(items, json_array_get(all, (size_t)(page.offset + i)));
+    }
+    return json_pack("{so sI}", "items", items, "total", (json_int_t)json_array_size(all));
+}
+
 Transaction *request_read(const Request *request, GError **error)
 {
     return catalog_read(request->core->services.catalog, error);

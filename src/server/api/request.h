@@ -15,6 +15,9 @@ typedef struct {
     char *url; /* where it listens; NULL if on the socket alone */
 } Core;
 
+/* A connection that is silent for this long is closed. */
+#define IDLE_SECONDS 60
+
 typedef struct Route Route;
 
 typedef struct {
@@ -40,6 +43,7 @@ typedef struct {
     int64_t size;
 
     struct MHD_Response *response; /* once a handler has made its own */
+    int status;                    /* if it is not the route's */
     json_t *headers;               /* to add to the answer */
 } Request;
 
@@ -58,6 +62,9 @@ char *request_address(const Request *request);
 /* From the query's `limit` and `offset`. */
 Page request_page(const Request *request);
 
+/* That page of a whole list, as {"items", "total"}. */
+json_t *request_page_of(const Request *request, const json_t *all);
+
 Transaction *request_read(const Request *request, GError **error);
 Transaction *request_begin(const Request *request, GError **error);
 
@@ -70,5 +77,14 @@ json_t *commit_with(Transaction *transaction, json_t *answer, GError **error);
 /* Each makes the answer something other than JSON, and returns what the handler is to return. */
 json_t *respond_with_file(Request *request, Descriptor *file, const char *type, GError **error);
 json_t *respond_with_bytes(Request *request, GBytes *bytes, const char *type);
+
+/* lines.c: an answer of JSON lines, each sent as it is made. `next` may block, and returns NULL at
+ * the end. It is called after the handler has returned, while the request still lasts. */
+typedef struct {
+    char *(*next)(void *state);
+    void *state;
+    GDestroyNotify release;
+} LineSource;
+json_t *respond_with_lines(Request *request, LineSource source);
 
 void request_add_header(Request *request, const char *name, const char *value);

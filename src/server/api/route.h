@@ -14,6 +14,7 @@ typedef enum {
     BODY_VALIDATED, /* JSON of the route's `body`, if it has one */
     BODY_DOCUMENT,  /* a JSON object that the handler validates */
     BODY_ROWS,      /* like the first, but its `rows` are for a worker, from the request's bytes */
+    BODY_UNPARSED,  /* JSON that the handler parses, from the request's bytes */
     BODY_SPOOLED,   /* any bytes, written to a file as they come */
 } BodyHandling;
 

@@ -5,6 +5,7 @@
 #include "server/api/route.h"
 
 extern const Route apply_routes[];
+extern const Route assistant_routes[];
 extern const Route care_routes[];
 extern const Route connection_routes[];
 extern const Route data_routes[];
@@ -27,11 +28,29 @@ extern const Route trigger_routes[];
 extern const Route upload_routes[];
 
 const Route *const route_families[] = {
-    service_routes,  run_routes,     session_routes,    people_routes, grant_routes,
-    token_routes,    folder_routes,  item_routes,       apply_routes,  data_routes,
-    snapshot_routes, flow_routes,    connection_routes, upload_routes, template_routes,
-    care_routes,     trigger_routes, lineage_routes,    script_routes, environment_routes,
-    store_routes,    NULL,
+    service_routes,
+    run_routes,
+    session_routes,
+    people_routes,
+    grant_routes,
+    token_routes,
+    folder_routes,
+    item_routes,
+    apply_routes,
+    data_routes,
+    snapshot_routes,
+    flow_routes,
+    connection_routes,
+    upload_routes,
+    template_routes,
+    care_routes,
+    trigger_routes,
+    lineage_routes,
+    script_routes,
+    environment_routes,
+    store_routes,
+    assistant_routes,
+    NULL,
 };
 
 const Shape page_shape = {
@@ -219,7 +238,7 @@ static json_t *read_body(const Request *request, GError **error)
 
 json_t *route_perform(Request *request, GError **error)
 {
-    if (request->route->body != NULL) {
+    if (request->route->body != NULL && request->route->body_handling != BODY_UNPARSED) {
         request->body = read_body(request, error);
         TRY(request->body);
     }

@@ -14,6 +14,7 @@ typedef struct {
 
     int64_t id;      /* the item that it changes; 0 for the one at its path, or a new one */
     int64_t version; /* the version that it was made from; 0 for any */
+    bool is_new;     /* even in an apply, its path must be free */
     json_t *tables;  /* the names that its SQL or code reads, once that is parsed */
     json_t *earlier; /* {"document", "bindings"} of the version that it restores; or NULL */
 } Draft;

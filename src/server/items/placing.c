@@ -46,8 +46,10 @@ static bool place(Staging *staging, Entry *entry, GError **error)
 
     g_autoptr(Item) holder = NULL;
     TRY(item_find_at(staging->transaction, draft->path, &holder, error));
-    if (entry->before == NULL && staging->save->is_apply && item_is(holder, draft->kind)) {
+    if (entry->before == NULL && staging->save->is_apply && !draft->is_new &&
+        item_is(holder, draft->kind)) {
         entry->before = item_from_row(holder->row);
+        TRY(draft_require_current(draft, entry->before, error));
     }
     const Item *before = entry->before;
     if (holder != NULL && (before == NULL || before->id != holder->id)) {

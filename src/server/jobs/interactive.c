@@ -31,6 +31,9 @@ void desk_free(Desk *desk)
 
 static int64_t time_limit(Errand errand)
 {
+    if (errand.time_limit > 0) {
+        return errand.time_limit;
+    }
     return errand.is_export ? settings()->run_time_limit : settings()->query_time_limit;
 }
 

@@ -11,8 +11,9 @@ void desk_free(Desk *desk);
 
 typedef struct {
     const json_t *request;
-    Descriptor client; /* the job is cancelled if this socket's peer goes away */
-    bool is_export;    /* it has a run's time limit, not a query's */
+    Descriptor client;  /* the job is cancelled if this socket's peer goes away */
+    bool is_export;     /* it has a run's time limit, not a query's */
+    int64_t time_limit; /* or, if set, this many seconds */
 } Errand;
 
 /* Returns the job's `result`. With `file`, also opens the result file that it wrote. */

@@ -14,6 +14,7 @@ typedef struct {
     Workers *workers;
     Desk *desk;
     Desk *bucket_desk; /* for the store's own jobs, so that they keep no query waiting */
+    Desk *model_desk;  /* for models' turns, which are too slow to share seats with previews */
 
     /* Answers the saves that a transaction has noted in `changes`, before it is committed. It may
      * add to `warnings`, or refuse, and then `*culprit` is the item at fault. */

@@ -3,6 +3,7 @@
 #include "worker/databases/table_name.h"
 #include "worker/jobs/jobs.h"
 #include "worker/mail/mail.h"
+#include "worker/stores/model.h"
 #include "worker/stores/store.h"
 #include "worker/stores/web_client.h"
 
@@ -42,6 +43,9 @@ static json_t *test_connection(Job *job, GError **error)
     }
     if (json_text_is(json_member(job->request, "connection"), "type", "smtp")) {
         return test_mail(job, json_member(job->request, "connection"), error);
+    }
+    if (json_text_is(json_member(job->request, "connection"), "type", "llm")) {
+        return model_test(job, json_member(job->request, "connection"), error);
     }
     if (store_is_connection(json_member(job->request, "connection"))) {
         return test_store(job, json_member(job->request, "connection"), error);

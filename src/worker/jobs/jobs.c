@@ -1,24 +1,18 @@
 #include "worker/jobs/jobs.h"
 
 extern const JobType run_job, parse_job, analyze_job;
-extern const JobType test_connection_job, list_tables_job, notice_job;
+extern const JobType test_connection_job, list_tables_job, notice_job, model_turn_job;
 extern const JobType store_list_job, store_remove_job, store_upload_job, store_fetch_job;
 extern const JobType store_download_job, store_claim_job;
 
 static const JobType *const job_types[] = {
-    &run_job,
-    &parse_job,
-    &analyze_job,
-    &test_connection_job,
-    &list_tables_job,
-    &notice_job,
-    &store_list_job,
-    &store_remove_job,
-    &store_upload_job,
-    &store_fetch_job,
-    &store_download_job,
-    &store_claim_job,
-    NULL,
+    &run_job,          &parse_job,
+    &analyze_job,      &test_connection_job,
+    &list_tables_job,  &notice_job,
+    &model_turn_job,   &store_list_job,
+    &store_remove_job, &store_upload_job,
+    &store_fetch_job,  &store_download_job,
+    &store_claim_job,  NULL,
 };
 
 json_t *job_perform(Job *job, GError **error)

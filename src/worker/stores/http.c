@@ -174,6 +174,13 @@ static bool attempt(Http *http, CURLcode *result, GError **error)
     return true;
 }
 
+static int64_t asked_wait(Http *http)
+{
+    curl_off_t seconds = 0;
+    curl_easy_getinfo(http->curl, CURLINFO_RETRY_AFTER, &seconds);
+    return seconds;
+}
+
 /* A server that was never reached is more likely misnamed than restarting. */
 static bool may_pass(Http *http, CURLcode result)
 {
@@ -198,8 +205,7 @@ static bool may_pass(Http *http, CURLcode result)
 
 static bool pause_before(Http *http, int attempts_made, GError **error)
 {
-    curl_off_t asked = 0;
-    curl_easy_getinfo(http->curl, CURLINFO_RETRY_AFTER, &asked);
+    int64_t asked = asked_wait(http);
     if (asked > settings()->run_time_limit) {
         return fail(error, ERROR_REMOTE,
                     "%s: it answers %ld and asks to wait %ld seconds, which is longer than a run "
@@ -222,7 +228,8 @@ bool http_send(Http *http, const HttpRequest *request, HttpAnswer *answer, GErro
     CURLcode result = CURLE_OK;
     for (int made = 1;; made++) {
         TRY(attempt(http, &result, error));
-        if (made == ATTEMPTS || request->tidies_up || !may_pass(http, result)) {
+        bool is_put_off = request->longest_wait > 0 && asked_wait(http) > request->longest_wait;
+        if (made == ATTEMPTS || is_put_off || request->tidies_up || !may_pass(http, result)) {
             break;
         }
         TRY(pause_before(http, made, error));

@@ -24,7 +24,8 @@ typedef struct {
     size_t body_length;
     const Descriptor *to; /* if set, the body of a successful answer replaces this file's content */
     bool accepts_gzip;
-    bool tidies_up; /* it is sent even after a cancel, but only once and briefly */
+    int64_t longest_wait; /* if set, an answer that asks to wait more seconds is the last */
+    bool tidies_up;       /* it is sent even after a cancel, but only once and briefly */
 } HttpRequest;
 
 typedef struct {

@@ -69,7 +69,10 @@ def test_a_malformed_body_is_refused_plainly(admin, folder, description, body):
         content = (
             description["paths"][path][method.lower()].get("requestBody", {}).get("content", {})
         )
-        if "application/json" in content:
+        if path == "/api/mcp":
+            response = admin.request(method, route, body)
+            assert (response.status, response.json["jsonrpc"]) == (400, "2.0")
+        elif "application/json" in content:
             assert admin.refusal(method, route, body).status in (400, 404, 422), path
 
 

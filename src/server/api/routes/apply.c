@@ -13,7 +13,10 @@ static const Shape apply_shape = {
         FIELDS({"documents", FIELD_ANY, "Items' documents, in any order.", FIELD_LIST,
                 .required = true, .may_be_empty = true},
                {"dry_run", FIELD_BOOLEAN, "Only says what would change.", .fallback = "false"},
-               {"prune", FIELD_TEXT, "A folder whose other items are deleted."}),
+               {"prune", FIELD_TEXT, "A folder whose other items are deleted."},
+               {"versions", FIELD_INTEGER,
+                "By path, the version that an item must still have; 0 if it must be new.",
+                FIELD_MAP, .least = 0, .most = 1e15}),
 };
 
 static const Shape applied_item = {
@@ -48,6 +51,9 @@ static json_t *apply_documents(Request *request, GError **error)
         Draft *draft = draft_new(NULL, document, error);
         TRY(draft != NULL || fail_in_document(error, document_index, json_text(document, "path")));
         g_ptr_array_add(drafts, draft);
+        const json_t *expected = json_member(json_member(request->body, "versions"), draft->path);
+        draft->version = json_integer_value(expected);
+        draft->is_new = expected != NULL && draft->version == 0;
     }
     const char *given = json_text(request->body, "prune");
     g_autofree char *prune = given != NULL ? path_parse(given, error) : NULL;

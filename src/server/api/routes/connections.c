@@ -81,13 +81,7 @@ static json_t *list_tables(Request *request, GError **error)
 {
     g_autoptr(json_t) result = ask(request, "list_tables", bind_saved(request, error), error);
     TRY(result);
-    const json_t *all = json_member(result, "items");
-    Page page = request_page(request);
-    json_t *items = json_array();
-    for (int64_t i = 0; i < page.limit && page.offset + i < (int64_t)json_array_size(all); i++) {
-        json_array_append(items, json_array_get(all, (size_t)(page.offset + i)));
-    }
-    return json_pack("{so sI}", "items", items, "total", (json_int_t)json_array_size(all));
+    return request_page_of(request, json_member(result, "items"));
 }
 
 const Route connection_routes[] = {

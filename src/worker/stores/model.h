@@ -1,0 +1,12 @@
+/* The language model behind an `llm` connection, by the Chat Completions API. */
+#pragma once
+
+#include "worker/engine/job.h"
+
+/* Sends a request, to which the connection's `model` is added. Returns the answer's first choice,
+ * which has a `message`. */
+json_t *model_complete(Job *job, const json_t *connection, const json_t *request, GError **error);
+
+/* {"detail"}. It proves the address, the key and the model's name, and sends none of the catalog.
+ */
+json_t *model_test(Job *job, const json_t *connection, GError **error);
