@@ -71,6 +71,13 @@ def test_pages(server, name):
     play(name, server)
 
 
+def test_assistant(server):
+    server.stop()
+    server.variables["MILLRACE_ASSISTANT_TIME_LIMIT"] = 5
+    server.start()
+    play("assistant", server)
+
+
 def test_accessibility(server):
     server.admin.cli("demo", "--no-serve")
     play("accessibility", server)

@@ -1,6 +1,7 @@
 /** Every screen of the app, on the sample. The axe test and the screenshots both walk through them. */
 import type { Page } from '@playwright/test';
 import { button, card, dialog, expect, menu } from './fixtures';
+import { ask, calls, says, startModel } from './model';
 import { api, item, run, save } from './server';
 
 const visit = (address: string) => (page: Page) => page.goto(address);
@@ -22,6 +23,12 @@ const viewing = (view: object) =>
 async function openSample(page: Page) {
   const { items } = await api.get('/folders');
   await page.goto(`/folders/${items.find(({ path }: { path: string }) => path === 'Sample').id}`);
+}
+
+async function openAssistant(page: Page) {
+  const model = await startModel('Checks/model');
+  await page.goto('/assistant');
+  return model;
 }
 
 /** What the sample lacks: people, a connection, a chart, a failure and a second snapshot. */
@@ -158,6 +165,40 @@ export const screens: Record<string, (page: Page) => Promise<unknown>> = {
     await expect(dialog(page).getByRole('listitem')).toHaveCount(5);
   },
   automation: open('automations', 'Sample/Recount cancellations'),
+  'assistant-no-model': visit('/assistant'),
+  'assistant-start': openAssistant,
+  assistant: async (page) => {
+    const sql = (column: string) =>
+      `SELECT channel, sum(${column}) AS revenue\nFROM "Sample/revenue"\nGROUP BY channel ORDER BY 2 DESC`;
+    (await openAssistant(page)).script(
+      calls('search_catalog', { words: 'revenue channel' }),
+      calls('describe_datasource', { path: 'Sample/revenue' }),
+      calls('run_query', { sql: sql('revenu') }),
+      calls('run_query', { sql: sql('revenue') }),
+      says('The channels are listed by their **total revenue**, from `Sample/revenue`.'),
+    );
+    await ask(page, 'Which channel brings in the most?');
+    await expect(page.getByText('total revenue')).toBeVisible();
+  },
+  'assistant-proposal': async (page) => {
+    const large = await item('Checks/Large orders');
+    const documents = [
+      { ...large, sql: large.sql.replace('900', '2500') },
+      {
+        kind: 'automation',
+        path: 'Checks/Find large orders',
+        watch: ['Sample/sales'],
+        run: large.path,
+      },
+    ];
+    (await openAssistant(page)).script(
+      calls('read_document', { path: large.path }),
+      calls('propose_documents', { documents }),
+      says('This raises the threshold, and runs the script whenever the sales change.'),
+    );
+    await ask(page, 'Count an order as large from 2,500, and keep that up to date');
+    await expect(button(page, 'Apply')).toBeVisible();
+  },
   map: visit('/map'),
   runs: visit('/runs'),
   'failed-run': async (page) =>

@@ -1,5 +1,5 @@
 import { Tooltip } from '@mantine/core';
-import { Activity, House, type LucideIcon, Search, Waypoints } from 'lucide-react';
+import { Activity, House, type LucideIcon, Search, Sparkles, Waypoints } from 'lucide-react';
 import { Link, NavLink } from 'react-router-dom';
 import { FolderTree } from '@/catalog/FolderTree';
 import { SearchBox } from '@/catalog/SearchBox';
@@ -15,6 +15,7 @@ interface Place {
 
 const places: Place[] = [
   { to: '/', label: 'Home', icon: House },
+  { to: '/assistant', label: 'Assistant', icon: Sparkles },
   ...kindList.map((name) => {
     const kind = kinds[name];
     return { to: `/${kind.route}`, label: kind.plural, icon: kind.icon };

@@ -32,6 +32,7 @@ const pages: RouteObject[] = [
   page('saved-views/:id', () => import('@/viewer/SavedViewPage')),
   page('flow-groups/:id', () => import('@/automation/GroupPage')),
   page('automations/:id', () => import('@/automation/AutomationPage')),
+  page('assistant', () => import('@/assistant/AssistantPage')),
   page('map', () => import('@/map/MapPage')),
   page('items/:id', () => import('@/items/PlainItemPage')),
   { path: 'runs', Component: RunsPage },

@@ -32,7 +32,8 @@ function NewConnection() {
   };
   const [folder] = useSearchParam('folder');
   const connectable = useEditableFolders().filter((one) => can(one, 'connect'));
-  const [blank] = useState(() => blankOf(shape));
+  const [type] = useSearchParam('type');
+  const [blank] = useState(() => blankOf(shape, type ?? undefined));
   const [draft, setDraft] = useState<Draft>(blank);
   const [path, setPath] = useState('');
   const test = useConnectionTest(draft, setDraft, { path: path || undefined });

@@ -10,6 +10,10 @@ import { useTallScroll } from './useTallScroll';
 import { cellText, familyOf, widthOf } from './values';
 
 const rowHeight = 28;
+const plainHeadHeight = 46;
+
+/** The room in which a grid with no summaries shows this many rows. */
+export const gridHeight = (rows: number) => plainHeadHeight + rows * rowHeight;
 
 export interface GridProps {
   label: string;
@@ -44,7 +48,7 @@ export function Grid({
   const { columns } = rows;
   const id = useId();
   const { ref, height: viewport, width: viewportWidth } = useElementSize<HTMLDivElement>();
-  const headHeight = summary ? 112 : 46;
+  const headHeight = summary ? 112 : plainHeadHeight;
   const gutter = formatCount(total).length * 7 + 24;
   const { top, elementHeight, scrollTo, onScroll } = useTallScroll(
     ref,
