@@ -64,7 +64,7 @@ static json_t *bind_for_check(const Caller *caller, const json_t *plan, GError *
     return plan_bind(binder, plan, error);
 }
 
-/* The worker of a check may open no snapshot, so neither the columns nor an error can quote one. */
+/* A check reads no rows, so neither the columns nor an error can quote one. */
 static json_t *describe_result(const Caller *caller, const json_t *plan, GError **error)
 {
     g_autoptr(json_t) plans = json_pack("[o]", bind_for_check(caller, plan, error));
