@@ -57,13 +57,19 @@ bool freshness_describe(Transaction *transaction, const Actor *actor, const Item
     return json_put(state, "stale_inputs", shown);
 }
 
-json_t *freshness_list_stale(Transaction *transaction, GError **error)
+json_t *freshness_list_stale(Transaction *transaction, const json_t *ids, GError **error)
 {
-    return catalog_values(transaction,
-                          SQL("WITH RECURSIVE stale(id) AS ("
-                              " SELECT datasource_id FROM freshness WHERE has_moved OR is_edited"
-                              " UNION SELECT datasource_id FROM stale CROSS JOIN current_inputs ON "
-                              "input_id = stale.id)"
-                              " SELECT id FROM stale"),
-                          error);
+    return catalog_values(
+        transaction,
+        SQL("WITH RECURSIVE above(id) AS (SELECT value FROM json_each(?1)"
+            " UNION SELECT input_id FROM above CROSS JOIN current_inputs ON datasource_id = "
+            "above.id),"
+            " stale(id) AS (SELECT id FROM above"
+            "  WHERE (SELECT has_moved OR is_edited FROM freshness WHERE datasource_id = above.id)"
+            " UNION SELECT datasource_id FROM stale CROSS JOIN current_inputs ON input_id = "
+            "stale.id"
+            "  WHERE +datasource_id IN above)"
+            " SELECT id FROM stale",
+            ids),
+        error);
 }

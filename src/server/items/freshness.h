@@ -8,5 +8,5 @@
 bool freshness_describe(Transaction *transaction, const Actor *actor, const Item *datasource,
                         json_t *state, GError **error);
 
-/* The ids of all stale datasources. */
-json_t *freshness_list_stale(Transaction *transaction, GError **error);
+/* The ids of the stale datasources among `ids` and above them. */
+json_t *freshness_list_stale(Transaction *transaction, const json_t *ids, GError **error);

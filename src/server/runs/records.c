@@ -3,16 +3,15 @@
 #include "common/schema/field.h"
 #include "server/catalog/items.h"
 #include "server/items/plan.h"
+#include "server/runs/finding.h"
 #include "server/runs/groups.h"
 
-/* A run is seen where its item is, or else where that was. */
 #define VISIBLE_RUNS                                                                               \
-    "SELECT runs.id, item_id, item_kind, coalesce(path, item_path) AS item_path, item_version,"    \
-    " status, trigger, users.name AS user, dry_run, params, as_of, engine, runs.created_at,"       \
-    " started_at, resume_at, finished_at, failure, warnings, inputs, outputs, needs, steps"        \
-    " FROM runs JOIN users ON users.id = user_id LEFT JOIN placed_items"                           \
-    " ON placed_items.id = item_id WHERE " SQL_MAY_VIEW(                                           \
-        "coalesce(folder, rtrim(item_path, replace(item_path, '/', '')))", "?1")
+    "SELECT runs.id, item_id, item_kind,"                                                          \
+    " coalesce(ltrim(folders.path || '/' || items.name, '/'), item_path) AS item_path,"            \
+    " item_version, status, trigger, users.name AS user, dry_run, params, as_of, engine,"          \
+    " runs.created_at, started_at, resume_at, finished_at, failure, warnings, inputs, outputs,"    \
+    " needs, steps FROM runs JOIN users ON users.id = user_id" WHERE_RUN_IS_VISIBLE
 
 #define WITHHELD "The details need VIEW on all that the run read, and CONNECT on its connections."
 
@@ -127,16 +126,11 @@ json_t *run_describe_latest(Transaction *transaction, const Actor *actor, int64_
 json_t *runs_list(Transaction *transaction, const Actor *actor, const json_t *filter, Page page,
                   GError **error)
 {
-    g_autoptr(json_t) viewable = actor_viewable(actor);
-    g_autoptr(json_t) list = catalog_page(
-        transaction,
-        SQL(VISIBLE_RUNS " AND (?2 = 0 OR item_id = ?2) AND (?3 IS NULL OR EXISTS (SELECT 1"
-                         " FROM json_each(?3) WHERE value = status"
-                         " OR value = 'active' AND finished_at IS NULL)) ORDER BY runs.id DESC",
-            viewable, json_int(filter, "item"), json_member(filter, "status")),
-        page, error);
-    JSON_EACH (run, json_member(list, "items")) {
-        TRY(present(transaction, actor, run, error));
+    g_autoptr(json_t) list = runs_find(transaction, actor, filter, page, error);
+    JSON_EACH (id, json_member(list, "items")) {
+        json_t *run = run_describe(transaction, actor, json_integer_value(id), error);
+        TRY(run);
+        json_array_set_new(json_member(list, "items"), id_index, run);
     }
     return g_steal_pointer(&list);
 }

@@ -55,15 +55,23 @@ static json_t *find_items(const Request *request, Transaction *transaction, GErr
         TRY(kind_require(json_string_value(kind), error));
     }
     g_autoptr(json_t) viewable = actor_viewable(request->actor);
+    g_autofree char *path_start = path != NULL ? path_folder(path) : NULL;
+
+    /* The folders come first, so that those which are not wanted cost nothing for their items. */
     return catalog_page(
         transaction,
-        SQL("SELECT * FROM placed_items WHERE (?1 IS NULL OR folder = ?1"
-            " OR ?2 AND (?1 = '' OR is_within(folder, ?1))) AND (?3 IS NULL OR path = ?3)"
-            " AND (?4 IS NULL OR kind IN (SELECT value FROM json_each(?4)))"
-            " AND (?5 IS NULL OR instr(fold(path || ' ' || coalesce(document ->> 'description', '')"
-            " || ' ' || coalesce(document ->> 'fields', '')), fold(?5)))"
-            " AND " SQL_MAY_VIEW("folder", "?6") " ORDER BY folder, name COLLATE NOCASE, id",
-            folder, json_flag(query, "recursive"), path, wanted_kinds, json_text(query, "search"),
+        SQL("SELECT items.id FROM folders CROSS JOIN items INDEXED BY items_in_order"
+            " ON folder_id = folders.id WHERE (?1 IS NULL OR path = ?1"
+            " OR ?2 AND (?1 = '' OR is_within(path, ?1))) AND (?3 IS NULL OR path = ?3)"
+            " AND (?4 IS NULL OR name = ?4)"
+            " AND (?5 IS NULL OR kind IN (SELECT value FROM json_each(?5)))"
+            " AND (?6 IS NULL OR instr(fold(ltrim(path || '/' || name, '/')"
+            " || ' ' || coalesce(document ->> 'description', '')"
+            " || ' ' || coalesce(document ->> 'fields', '')), fold(?6)))"
+            " AND " SQL_MAY_VIEW("folders.path",
+                                 "?7") " ORDER BY path, name COLLATE NOCASE, items.id",
+            folder, json_flag(query, "recursive"), path_start,
+            path != NULL ? path_name(path) : NULL, wanted_kinds, json_text(query, "search"),
             viewable),
         request_page(request), error);
 }
@@ -74,7 +82,8 @@ static json_t *list_items(Request *request, GError **error)
     TRY(transaction);
     g_autoptr(json_t) list = find_items(request, transaction, error);
     JSON_EACH (row, json_member(list, "items")) {
-        g_autoptr(Item) item = item_from_row(row);
+        g_autoptr(Item) item = item_load(transaction, json_int(row, "id"), error);
+        TRY(item);
         json_t *presented = present_item(request, transaction, item, error);
         TRY(presented);
         json_array_set_new(json_member(list, "items"), row_index, presented);

@@ -74,14 +74,16 @@ static json_t *get_map(Request *request, GError **error)
 {
     g_autoptr(Transaction) transaction = request_read(request, error);
     TRY(transaction);
-    g_autoptr(json_t) map = map_draw(transaction, request->actor, error);
-    if (map == NULL || json_member(request->query, "item") == NULL) {
-        return g_steal_pointer(&map);
+    if (json_member(request->query, "item") == NULL) {
+        return map_draw(transaction, request->actor, NULL, error);
     }
     g_autoptr(Item) item = item_require(transaction, request->actor, NULL,
                                         json_int(request->query, "item"), RIGHT_VIEW, error);
-    TRY(item != NULL && map_focus(transaction, map, item, error));
-    if (!json_flag(request->query, "whole")) {
+    TRY(item);
+    bool is_whole = json_flag(request->query, "whole");
+    g_autoptr(json_t) map = map_draw(transaction, request->actor, is_whole ? NULL : item, error);
+    TRY(map != NULL && map_focus(transaction, map, item, error));
+    if (!is_whole) {
         map_narrow(map);
     }
     return g_steal_pointer(&map);

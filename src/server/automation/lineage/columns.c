@@ -106,7 +106,7 @@ static bool prepare(Trace *trace, const Services *services, const Actor *actor, 
     g_autoptr(Transaction) transaction = catalog_read(services->catalog, error);
     TRY(transaction);
     g_autoptr(Item) item = item_require(transaction, actor, NULL, item_id, RIGHT_VIEW, error);
-    TRY(item != NULL && (trace->map = map_draw(transaction, actor, error)) != NULL);
+    TRY(item != NULL && (trace->map = map_draw(transaction, actor, item, error)) != NULL);
     TRY(map_focus(transaction, trace->map, item, error));
     map_narrow(trace->map);
     trace->focus = map_item_key(json_member(item->row, "id"));

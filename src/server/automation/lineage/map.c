@@ -4,12 +4,16 @@
 #include "server/catalog/paths.h"
 #include "server/items/freshness.h"
 
+/* Whether a link carries data from its item to its target, or the other way; NULL if neither. */
+#define FLOWS_OUT "iif(role IN ('runs', 'notifies'), NULL, role IN ('writes', 'delivers_to'))"
+
 typedef struct {
     Transaction *transaction;
     const Actor *actor;
-    json_t *nodes;    /* by key */
-    json_t *edges;    /* by both keys */
-    const Item *item; /* whose places are being added */
+    const json_t *ids; /* of the items to draw */
+    json_t *nodes;     /* by key */
+    json_t *edges;     /* by both keys */
+    const Item *item;  /* whose places are being added */
 } Drawing;
 
 char *map_item_key(const json_t *reference)
@@ -128,10 +132,11 @@ static bool add_items(Drawing *drawing, GError **error)
             "  ORDER BY runs.id DESC LIMIT 1) AS last_status,"
             " EXISTS (SELECT 1 FROM links WHERE item_id = placed_items.id"
             "  AND role IN ('reads_from', 'delivers_to')) AS has_places"
-            " FROM placed_items WHERE (kind = 'datasource' OR EXISTS (SELECT 1 FROM links"
+            " FROM placed_items WHERE placed_items.id IN (SELECT value FROM json_each(?2))"
+            " AND (kind = 'datasource' OR EXISTS (SELECT 1 FROM links"
             "  WHERE item_id = placed_items.id AND role IN ('writes', 'delivers_to')))"
             " AND " SQL_MAY_VIEW("folder", "?1") " ORDER BY path",
-            viewable),
+            viewable, drawing->ids),
         error);
     TRY(rows);
     JSON_EACH (row, rows) {
@@ -158,7 +163,9 @@ static bool add_links(const Drawing *drawing, GError **error)
     g_autoptr(json_t) links =
         catalog_rows(drawing->transaction,
                      SQL("SELECT item_id, role, coalesce(target_id, target_path) AS target"
-                         " FROM links WHERE role IN ('reads', 'writes') ORDER BY item_id, target"),
+                         " FROM links WHERE item_id IN (SELECT value FROM json_each(?1))"
+                         " AND role IN ('reads', 'writes') ORDER BY item_id, target",
+                         drawing->ids),
                      error);
     TRY(links);
     JSON_EACH (link, links) {
@@ -188,13 +195,36 @@ static json_t *list_values(json_t *object)
     return values;
 }
 
-json_t *map_draw(Transaction *transaction, const Actor *actor, GError **error)
+/* Every item that can be in the pipeline of `around`, and some more: a connection stands for all
+ * its places. */
+static json_t *find_near(Transaction *transaction, const Item *around, GError **error)
 {
+    return catalog_values(
+        transaction,
+        SQL("WITH RECURSIVE directions(is_down) AS (VALUES (0), (1)), near(key, is_down) AS ("
+            " SELECT ?1, is_down FROM directions"
+            " UNION SELECT target_id, is_down FROM links, directions"
+            "  WHERE item_id = ?1 AND role IN ('runs', 'reads')"
+            " UNION SELECT coalesce(target_id, target_path), is_down FROM near CROSS JOIN links"
+            "  ON item_id = key WHERE " FLOWS_OUT " = is_down"
+            " UNION SELECT item_id, is_down FROM near CROSS JOIN links"
+            "  ON target_id = key OR target_path = key WHERE " FLOWS_OUT " <> is_down)"
+            " SELECT DISTINCT key FROM near WHERE typeof(key) = 'integer'",
+            around->id),
+        error);
+}
+
+json_t *map_draw(Transaction *transaction, const Actor *actor, const Item *around, GError **error)
+{
+    g_autoptr(json_t) ids = around != NULL
+                                ? find_near(transaction, around, error)
+                                : catalog_values(transaction, SQL("SELECT id FROM items"), error);
+    TRY(ids);
     g_autoptr(json_t) nodes = json_object();
     g_autoptr(json_t) edges = json_object();
-    Drawing drawing = {transaction, actor, nodes, edges};
+    Drawing drawing = {transaction, actor, ids, nodes, edges};
     TRY(add_items(&drawing, error) && add_links(&drawing, error));
-    g_autoptr(json_t) stale = freshness_list_stale(transaction, error);
+    g_autoptr(json_t) stale = freshness_list_stale(transaction, ids, error);
     TRY(stale);
     JSON_EACH (id, stale) {
         g_autofree char *key = map_item_key(id);

@@ -5,7 +5,8 @@
 
 #include "server/items/kind.h"
 
-json_t *map_draw(Transaction *transaction, const Actor *actor, GError **error);
+/* Everything; or with `around` enough to focus on that item and narrow the map. */
+json_t *map_draw(Transaction *transaction, const Actor *actor, const Item *around, GError **error);
 
 /* Makes the item's nodes the `focus`. An item that is no node, such as an automation, stands for
  * those that it refers to, and a connection for its places. */

@@ -72,6 +72,7 @@ CREATE TABLE audit (
     item_id INTEGER,
     detail JSON TEXT
 );
+CREATE INDEX audit_by_item ON audit (item_id) WHERE item_id IS NOT NULL;
 CREATE TRIGGER audit_is_not_changed BEFORE UPDATE ON audit
 BEGIN
     SELECT RAISE(ABORT, 'the audit log is append-only');
@@ -98,6 +99,7 @@ CREATE TABLE items (
     UNIQUE (folder_id, name)
 );
 CREATE INDEX drafts ON items (id) WHERE document ->> 'draft';
+CREATE INDEX items_in_order ON items (folder_id, name COLLATE NOCASE, id, kind);
 CREATE INDEX items_by_name ON items (name COLLATE NOCASE);
 
 CREATE VIEW placed_items AS
@@ -260,9 +262,42 @@ CREATE TABLE runs (
 );
 CREATE INDEX runs_by_item ON runs (item_id, id);
 CREATE INDEX runs_by_status ON runs (status, id);
+CREATE INDEX runs_by_item_status ON runs (item_id, status, id);
 CREATE INDEX runs_by_end ON runs (finished_at);
 CREATE INDEX runs_under_way ON runs (item_id) WHERE finished_at IS NULL;
 CREATE INDEX runs_by_trigger ON runs (trigger_id, created_at) WHERE trigger_id IS NOT NULL;
+
+-- How many runs there are of each sort, so that a list need not count them. The item 0 stands for
+-- NULL, and -1 for all together.
+CREATE TABLE run_counts (
+    item_id INTEGER NOT NULL,
+    item_path TEXT NOT NULL,
+    status TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    PRIMARY KEY (item_id, item_path, status)
+) WITHOUT ROWID;
+CREATE VIEW run_tally AS SELECT * FROM run_counts;
+CREATE TRIGGER run_tally_adds INSTEAD OF INSERT ON run_tally
+BEGIN
+    INSERT INTO run_counts
+    VALUES (coalesce(new.item_id, 0), new.item_path, new.status, new.count),
+        (-1, '', new.status, new.count)
+    ON CONFLICT (item_id, item_path, status) DO UPDATE SET count = count + excluded.count;
+    DELETE FROM run_counts WHERE item_id = coalesce(new.item_id, 0) AND count = 0;
+END;
+CREATE TRIGGER run_is_counted AFTER INSERT ON runs
+BEGIN
+    INSERT INTO run_tally VALUES (new.item_id, new.item_path, new.status, 1);
+END;
+CREATE TRIGGER run_is_recounted AFTER UPDATE OF item_id, item_path, status ON runs
+BEGIN
+    INSERT INTO run_tally VALUES (old.item_id, old.item_path, old.status, -1),
+        (new.item_id, new.item_path, new.status, 1);
+END;
+CREATE TRIGGER run_is_discounted AFTER DELETE ON runs
+BEGIN
+    INSERT INTO run_tally VALUES (old.item_id, old.item_path, old.status, -1);
+END;
 
 CREATE TABLE run_logs (
     run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
