@@ -25,10 +25,13 @@ GDateTime *instant_in_zone(Instant instant, GTimeZone *zone)
 
 char *instant_to_text(Instant instant)
 {
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    g_autoptr(GDateTime) time = instant_in_zone(instant, utc);
-    g_autofree char *seconds = g_date_time_format(time, "%Y-%m-%dT%H:%M:%S");
-    return g_strdup_printf("%s.%03dZ", seconds, g_date_time_get_microsecond(time) / 1000);
+    int64_t fraction = (instant % G_USEC_PER_SEC + G_USEC_PER_SEC) % G_USEC_PER_SEC;
+    time_t seconds = (instant - fraction) / G_USEC_PER_SEC;
+    struct tm utc;
+    gmtime_r(&seconds, &utc);
+    return g_strdup_printf("%04d-%02d-%02dT%02d:%02d:%02d.%03dZ", utc.tm_year + 1900,
+                           utc.tm_mon + 1, utc.tm_mday, utc.tm_hour, utc.tm_min, utc.tm_sec,
+                           (int)(fraction / 1000));
 }
 
 bool instant_parse(const char *text, GTimeZone *zone, Instant *instant, GError **error)

@@ -53,8 +53,8 @@ json_t *json_from_text(const char *text)
     if (text == NULL) {
         return json_null();
     }
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string_nocheck(valid);
+    g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
+    return json_string_nocheck(mended != NULL ? mended : text);
 }
 
 void json_set_text(json_t *object, const char *key, const char *text)

@@ -98,7 +98,7 @@ static void transaction_end(Transaction *transaction)
     if (sqlite == catalog->writer) {
         g_mutex_unlock(&catalog->writing);
     } else if (g_async_queue_length(catalog->idle_readers) < MOST_IDLE_READERS) {
-        g_async_queue_push(catalog->idle_readers, sqlite);
+        g_async_queue_push_front(catalog->idle_readers, sqlite); /* its caches are the warmest */
     } else {
         sqlite_close(sqlite);
     }

@@ -37,7 +37,9 @@ static void function_now(sqlite3_context *context, int count, sqlite3_value **ar
 
 static void function_fold(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
-    sqlite3_result_text(context, g_utf8_casefold(text_argument(arguments[0]), -1), -1, g_free);
+    const char *text = text_argument(arguments[0]);
+    char *folded = g_str_is_ascii(text) ? g_ascii_strdown(text, -1) : g_utf8_casefold(text, -1);
+    sqlite3_result_text(context, folded, -1, g_free);
 }
 
 static void function_is_within(sqlite3_context *context, int count, sqlite3_value **arguments)
@@ -51,8 +53,17 @@ static void finalize_statement(void *statement)
     sqlite3_finalize(statement);
 }
 
+/* Counting its memory would have every allocation of every connection take one lock. */
+static void *configure_library(void *unused)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    return NULL;
+}
+
 Sqlite *sqlite_open(const char *path, bool writes, GError **error)
 {
+    static GOnce configured = G_ONCE_INIT;
+    g_once(&configured, configure_library, NULL);
     g_autoptr(Sqlite) sqlite = g_new0(Sqlite, 1);
     sqlite->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize_statement);
     int flags = writes ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
@@ -85,7 +96,7 @@ bool sqlite_script(Sqlite *sqlite, const char *sql, GError **error)
 void sqlite_roll_back(Sqlite *sqlite)
 {
     if (!sqlite3_get_autocommit(sqlite->database)) {
-        sqlite_script(sqlite, "ROLLBACK", NULL);
+        json_decref(sqlite_query(sqlite, "ROLLBACK", NULL, NULL));
     }
 }
 
@@ -115,14 +126,18 @@ static void bind(sqlite3_stmt *statement, int place, const Bound *value)
     }
 }
 
+static bool is_declared(sqlite3_stmt *statement, int column, const char *type)
+{
+    return g_strcmp0(sqlite3_column_decltype(statement, column), type) == 0;
+}
+
 static json_t *read_value(sqlite3_stmt *statement, int column)
 {
-    const char *declared = sqlite3_column_decltype(statement, column);
     switch (sqlite3_column_type(statement, column)) {
     case SQLITE_NULL:
         return json_null();
     case SQLITE_INTEGER:
-        if (g_strcmp0(declared, "BOOLEAN") == 0) {
+        if (is_declared(statement, column, "BOOLEAN")) {
             return json_boolean(sqlite3_column_int(statement, column));
         }
         return json_integer(sqlite3_column_int64(statement, column));
@@ -130,7 +145,7 @@ static json_t *read_value(sqlite3_stmt *statement, int column)
         break;
     }
     const char *text = (const char *)sqlite3_column_text(statement, column);
-    if (g_strcmp0(declared, "JSON TEXT") == 0) {
+    if (is_declared(statement, column, "JSON TEXT")) {
         return json_loads(text, JSON_DECODE_ANY, NULL);
     }
     return json_from_text(text);
@@ -140,8 +155,8 @@ static json_t *read_row(sqlite3_stmt *statement)
 {
     json_t *row = json_object();
     for (int column = 0; column < sqlite3_column_count(statement); column++) {
-        json_object_set_new(row, sqlite3_column_name(statement, column),
-                            read_value(statement, column));
+        json_object_set_new_nocheck(row, sqlite3_column_name(statement, column),
+                                    read_value(statement, column));
     }
     return row;
 }
