@@ -9,6 +9,7 @@
 #include "worker/sinks/draft.h"
 #include "worker/sinks/keys.h"
 #include "worker/sinks/merge.h"
+#include "worker/sinks/overlap.h"
 #include "worker/sources/incremental.h"
 
 static bool is_upsert(const Sink *sink)
@@ -91,7 +92,10 @@ static json_t *apply_increment(Job *job, const Sink *sink, const json_t *batch, 
     g_autofree char *column = sql_format("{name}", json_text(incremental, "column"));
     g_autofree char *range = incremental_range(column, bound);
     Replaced replaced = json_array_size(keys) > 0 ? (Replaced){keys} : (Replaced){.range = range};
-    return merge_batch(job, held, batch, replaced, error);
+    g_autoptr(json_t) fresh = NULL;
+    TRY(overlap_remove(job, held, batch, replaced, &fresh, error));
+    return fresh != NULL ? merge_batch(job, held, fresh, (Replaced){0}, error)
+                         : merge_batch(job, held, batch, replaced, error);
 }
 
 static json_t *apply_mode(Job *job, const Sink *sink, const json_t *batch, const json_t *keys,

@@ -78,3 +78,42 @@ def test_a_column_or_a_lookback_that_cannot_serve_is_named(pg):
     assert 'Did you mean "id"' in pg.failure(table="t", incremental={"column": "idd"})
     assert '"name" is a VARCHAR' in pg.failure(table="t", incremental={"column": "name"})
     assert '"2 days"' in pg.failure(table="t", incremental={"column": "id", "lookback": "2 days"})
+
+
+@pytest.mark.parametrize("keys", [["id"], None])
+def test_rows_that_are_read_again_unchanged_leave_their_file_alone(pg, keys):
+    def files():
+        return pg.folder.item("data")["state"]["snapshot"]["files"]
+
+    def values():
+        return pg.folder.rows("SELECT id, x::VARCHAR, span::VARCHAR FROM data WHERE id > 1")
+
+    columns = "id INT, v INT, x FLOAT8, span INTERVAL"
+    pg.create("t", columns, [1, 1, None, None], [2, 2, 0, "1 month"])
+    pg.refresh(table="t", incremental={"column": "v", "keys": keys})
+    pg.folder.run("data")
+    assert (files(), values()) == (1, [[2, "0.0", "1 month"]])
+
+    for change, row in [
+        ("x = '-0'", [2, "-0.0", "1 month"]),
+        ("span = '30 days'", [2, "-0.0", "30 days"]),
+    ]:
+        pg.sql(f"UPDATE t SET {change} WHERE id = 2")
+        pg.folder.run("data")
+        assert (files(), values()) == (2, [row])
+
+    pg.insert("t", [4, 3, "NaN", None], [3, 2, None, None])
+    for _ in range(2):
+        pg.folder.run("data")
+        assert (files(), values()) == (3, [row, [4, "nan", None], [3, None, None]])
+
+
+def test_a_row_that_now_comes_twice_or_no_more_is_held_as_often(pg):
+    pg.create("t", "id INT, name TEXT", [1, "a"], [2, "a"], [2, "a"], [2, "b"])
+    pg.refresh(table="t", incremental={"column": "id"})
+
+    for names in "abb", "abbb", "b":
+        pg.sql("DELETE FROM t WHERE id = 2")
+        pg.insert("t", *([2, name] for name in names))
+        pg.folder.run("data")
+        assert sorted(held(pg)) == [[1, "a"], *([2, name] for name in names)]
