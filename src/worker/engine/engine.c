@@ -12,6 +12,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_pending_result, duckdb_destroy_pending)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_config, duckdb_destroy_config)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_prepared_statement, duckdb_destroy_prepare)
 
+enum {
+    UNCOUNTED_BYTES = 256 << 20,
+    THREAD_BYTES = 100 << 20,
+};
+
 struct Engine {
     duckdb_database database;
     duckdb_connection connection;
@@ -43,6 +48,22 @@ static void disable_optimizers(Engine *engine)
                NULL);
 }
 
+/* DuckDB's limit counts neither the program itself nor what its allocator has freed and not yet
+ * given back, which in a large sort is as much again. */
+static int64_t engine_memory(void)
+{
+    int64_t whole = settings()->run_memory;
+    return whole - MIN(whole / 2, UNCOUNTED_BYTES + whole / 8);
+}
+
+/* With less than its share for each thread, a sort fails instead of spilling. */
+static bool limit_threads(Engine *engine, GError **error)
+{
+    g_autofree char *sql = sql_format("SET threads = least(current_setting('threads'), {int})",
+                                      MAX(engine_memory() / THREAD_BYTES, 1));
+    return engine_execute(engine, sql, error);
+}
+
 Engine *engine_open(GError **error)
 {
     g_auto(duckdb_config) config = NULL;
@@ -50,7 +71,7 @@ Engine *engine_open(GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(fixed_options); i++) {
         duckdb_set_config(config, fixed_options[i][0], fixed_options[i][1]);
     }
-    g_autofree char *memory = g_strdup_printf("%" G_GINT64_FORMAT "B", settings()->run_memory);
+    g_autofree char *memory = g_strdup_printf("%" G_GINT64_FORMAT "B", engine_memory());
     duckdb_set_config(config, "memory_limit", memory);
 
     g_autoptr(Engine) engine = g_new0(Engine, 1);
@@ -63,6 +84,7 @@ Engine *engine_open(GError **error)
     }
     TRY(engine_execute(engine, "SET enable_progress_bar = true", error));
     TRY(engine_execute(engine, "SET enable_progress_bar_print = false", error));
+    TRY(limit_threads(engine, error));
     disable_optimizers(engine);
     return g_steal_pointer(&engine);
 }

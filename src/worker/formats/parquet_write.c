@@ -5,7 +5,11 @@
 #include "worker/formats/copy_out.h"
 #include "worker/sql/builder.h"
 
-#define OPTIONS "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE {int}"
+/* Bloom filters would wait in memory until the end of the file. PARQUET_VERSION v2 is a third
+ * smaller, but Trino, pyarrow and nanoparquet each refuse or misread some of its columns. */
+#define OPTIONS                                                                                    \
+    "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, WRITE_BLOOM_FILTER false, "            \
+    "ROW_GROUP_SIZE {int}"
 
 enum {
     ROW_GROUP_BYTES = 16 << 20,
