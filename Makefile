@@ -45,6 +45,7 @@ lint: all
 	@scripts/lint.sh
 
 bench: test-packages
+	@scripts/install-packages.sh bench
 	@scripts/python.sh -m bench
 
 install: all

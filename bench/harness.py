@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from support.command import environment
@@ -13,7 +13,7 @@ from support.command import environment
 
 @dataclass
 class Sample:
-    seconds: float
+    seconds: float = 0
     cpu_seconds: float = 0
     megabytes: float = 0  # the peak of the largest process
 
@@ -28,6 +28,8 @@ class Contender:
     result: Callable[[], object] | None = None
     reset: Callable[[], object] | None = None
     target: float | None = None  # of a peer: the most that our time may be, as a share of its own
+    memory_target: float | None = None  # the same for our memory
+    file_bytes: Callable[[], int] | None = None  # of what the last turn wrote
 
 
 @dataclass
@@ -38,7 +40,26 @@ class Contest:
     expected: object = None
     most_megabytes: float | None = None  # our target
     notes: Callable[[], str] | None = None  # more figures, asked for after the last turn
-    medians: dict[str, Sample] = field(default_factory=dict, init=False)
+    is_charted: bool = False
+
+
+@dataclass
+class Row:
+    name: str
+    median: Sample
+    file_megabytes: float
+    share: float  # our time, of this one's
+    verdicts: list[str]
+
+
+@dataclass
+class Outcome:
+    """The first row is ours."""
+
+    title: str
+    rows: list[Row]
+    notes: str
+    is_charted: bool
 
 
 def command(
@@ -65,51 +86,72 @@ def command(
     return turn
 
 
-def hold(contest: Contest, rounds: int) -> None:
-    """Fills in the contest's medians. Fails if the results differ."""
+def verdict(figure: float, target: float, unit: str = "") -> str:
+    return f"at most {target:.3g}{unit}: {'met' if figure <= target else '**missed**'}"
+
+
+def _median(turns: Sequence[Sample]) -> Sample:
+    return Sample(
+        statistics.median(turn.seconds for turn in turns),
+        statistics.median(turn.cpu_seconds for turn in turns),
+        statistics.median(turn.megabytes for turn in turns),
+    )
+
+
+def _row(contest: Contest, contender: Contender, median: Sample, ours: Sample) -> Row:
+    is_ours = contender is contest.ours
+    share = 0 if is_ours else ours.seconds / median.seconds
+    verdicts = []
+    if is_ours and contest.most_megabytes:
+        verdicts.append(verdict(ours.megabytes, contest.most_megabytes, " MB"))
+    if contender.target:
+        verdicts.append(verdict(share, contender.target))
+    if contender.memory_target:
+        memory = ours.megabytes / median.megabytes
+        verdicts.append(verdict(memory, contender.memory_target, " of its memory"))
+    size = contender.file_bytes() / 2**20 if contender.file_bytes else 0
+    return Row(contender.name, median, size, share, verdicts)
+
+
+def hold(contest: Contest, rounds: int) -> Outcome:
+    """Fails if the results differ."""
     contenders = [contest.ours, *contest.peers]
-    samples: dict[str, list[Sample]] = {each.name: [] for each in contenders}
+    samples: list[list[Sample]] = [[] for _ in contenders]
     expected = contest.expected
     for number in range(rounds):
-        for each in contenders:
+        for each, turns in zip(contenders, samples, strict=True):
             if each.reset:
                 each.reset()
-            samples[each.name].append(each.turn())
+            turns.append(each.turn())
             if each.result and number == rounds - 1:
                 result = each.result()
                 expected = result if expected is None else expected
                 assert result == expected, f"{each.name} gave {result}, not {expected}"
-    for name, turns in samples.items():
-        contest.medians[name] = Sample(
-            statistics.median(turn.seconds for turn in turns),
-            statistics.median(turn.cpu_seconds for turn in turns),
-            statistics.median(turn.megabytes for turn in turns),
-        )
-
-
-def _verdict(figure: float, target: float | None, unit: str = "") -> str:
-    if target is None:
-        return ""
-    return f"at most {target:.3g}{unit}: {'met' if figure <= target else 'MISSED'}"
-
-
-def report(contest: Contest) -> str:
-    """The medians as a Markdown table."""
-    ours = contest.medians[contest.ours.name]
-    lines = [
-        f"### {contest.title}\n",
-        "| | Seconds | CPU seconds | Peak MB | Our time / its time | Target |",
-        "|---|---|---|---|---|---|",
+    rows = [
+        _row(contest, each, _median(turns), _median(samples[0]))
+        for each, turns in zip(contenders, samples, strict=True)
     ]
-    for each in [contest.ours, *contest.peers]:
-        median = contest.medians[each.name]
-        if each is contest.ours:
-            ratio, verdict = "", _verdict(ours.megabytes, contest.most_megabytes, " MB")
-        else:
-            share = ours.seconds / median.seconds
-            ratio, verdict = f"{share:.2f}", _verdict(share, each.target)
-        figures = f"{median.seconds:.2f} | {median.cpu_seconds:.2f} | {median.megabytes:.0f}"
-        lines.append(f"| {each.name} | {figures} | {ratio} | {verdict} |")
-    if contest.notes:
-        lines.append(f"\n{contest.notes()}")
+    return Outcome(
+        contest.title, rows, contest.notes() if contest.notes else "", contest.is_charted
+    )
+
+
+def _figure(number: float) -> str:
+    """Three digits, or nothing for what was not measured."""
+    return "" if number == 0 else f"{number:.0f}" if number >= 100 else f"{number:#.3g}"
+
+
+def table(outcomes: Sequence[Outcome]) -> str:
+    """The medians as Markdown."""
+    lines = [
+        "| | Seconds | CPU seconds | Peak MB | File MB | Our time / its time | Target |",
+        "|---|--:|--:|--:|--:|--:|---|",
+    ]
+    for outcome in outcomes:
+        lines.append(f"| **{outcome.title}** | | | | | | {outcome.notes} |")
+        for row in outcome.rows:
+            cpu = f"{row.median.cpu_seconds:.2f}" if row.median.cpu_seconds else ""
+            sizes = [f"{n:.0f}" if n else "" for n in (row.median.megabytes, row.file_megabytes)]
+            cells = [row.name, _figure(row.median.seconds), cpu, *sizes, _figure(row.share)]
+            lines.append(f"| {' | '.join(cells)} | {'; '.join(row.verdicts)} |")
     return "\n".join(lines) + "\n"

@@ -3,7 +3,7 @@
 import json
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,12 @@ from bench.harness import Contender, Contest, Sample, command
 from servers.database import Database
 from servers.mysql import Mariadb
 from servers.postgresql import Postgresql
-from support import MILLRACE, Client
+from support import MILLRACE, Client, Server
+
+
+def create_table(database: Database, name: str, query: str) -> None:
+    """In PostgreSQL, with nothing left for its first reader to do."""
+    database.sql(f"CREATE TABLE {name} AS {query}; VACUUM (FREEZE, ANALYZE) {name}; CHECKPOINT")
 
 
 class Stage:
@@ -43,6 +48,25 @@ class Stage:
         [value] = row.values()
         return value
 
+    def versions(self) -> str:
+        programs = [
+            self.millrace.cli("--version").stdout.strip().capitalize(),
+            f"DuckDB {self.value('SELECT version()').lstrip('v')}",
+            f"PostgreSQL {self.postgres_server.sql('SHOW server_version')[0][0]}".split(" (")[0],
+            f"MariaDB {self.mariadb_server.sql('SELECT version()')[0][0]}".split("-")[0],
+        ]
+        return ", ".join(programs)
+
+    @contextmanager
+    def serving(self, name: str = "") -> Iterator[Server]:
+        """A server of the stage's data folder, or with a `name` of a new one."""
+        (self.folder / name).mkdir(exist_ok=True)
+        server = Server(self.folder / name)
+        try:
+            yield server
+        finally:
+            server.stop()
+
     def snapshot(self, rows: int) -> str:
         """The path of a datasource that holds so many order lines."""
         path = f"Bench/order_lines_{rows}"
@@ -69,8 +93,7 @@ class Stage:
     def postgres(self) -> Database:
         """A database with the table `order_lines`. Its connection is Bench/postgres."""
         database = self.postgres_server.new_database()
-        database.sql(f"CREATE TABLE order_lines AS {order_lines.query(self.rows())}")
-        database.sql("VACUUM (FREEZE, ANALYZE) order_lines; CHECKPOINT")
+        create_table(database, "order_lines", order_lines.query(self.rows()))
         self.apply(database.document("Bench/postgres"))
         return database
 
@@ -87,15 +110,25 @@ class Stage:
             {"id": "lines", "op": "source", "datasource": self.snapshot(rows)},
             {"id": "out", "op": "output", "to": to},
         ]
-        self.apply({"kind": "flow", "path": f"{connection} writer", "nodes": nodes})
-        return self.timed("run", f"{connection} writer")
+        path = f"{connection} writer of {rows}"
+        self.apply({"kind": "flow", "path": path, "nodes": nodes})
+        return self.timed("run", path)
 
-    def importer(self, connection: str, name: str) -> Contender:
-        """Millrace, importing the table `order_lines` as the datasource `name`."""
-        source = {"type": "database", "connection": connection, "table": "order_lines"}
+    def importer(self, connection: str, name: str, **fields: object) -> Contender:
+        """Millrace, importing the datasource `name`: by default the table `order_lines`."""
+        source = {"type": "database", "connection": connection, "table": "order_lines"} | fields
         self.apply({"kind": "datasource", "path": f"Bench/{name}", "source": source})
-        turn = self.timed("run", f"Bench/{name}")
-        return Contender("Millrace", turn, lambda: self.value(order_lines.digest(name)))
+
+        def file_bytes() -> int:
+            item = self.millrace.cli("show", f"Bench/{name}", "--json").json
+            return int(item["state"]["snapshot"]["bytes"])
+
+        return Contender(
+            "Millrace",
+            self.timed("run", f"Bench/{name}"),
+            lambda: self.value(order_lines.digest(name)),
+            file_bytes=file_bytes,
+        )
 
 
 Bench = Callable[[Stage], Iterator[Contest]]

@@ -13,19 +13,12 @@ from typing import Any
 
 from bench.harness import Contender, Contest, Sample
 from bench.stage import Stage, bench
-from support import BUILD, Server, wait_until
+from support import BUILD, wait_until
 from support.command import environment
 from support.documents import datasource, script
 
 TRIALS = 15
 IDLE_SECONDS = 65  # more than one turn of each of the server's periodic chores
-
-
-def start_server(stage: Stage, name: str) -> Server:
-    (stage.folder / name).mkdir()
-    server = Server(stage.folder / name)
-    stage.cleanup.callback(server.stop)
-    return server
 
 
 def start_a_worker(folder: Path) -> float:
@@ -48,7 +41,7 @@ def seconds_between(earlier: str, later: str) -> float:
 
 @bench
 def dependent_run(stage: Stage) -> Iterator[Contest]:
-    folder = start_server(stage, "dependent").new_folder()
+    folder = stage.cleanup.enter_context(stage.serving("dependent")).new_folder()
     derived = datasource("~/below", source={"type": "derived", "sql": "FROM above"})
     folder.save(datasource("~/above"), derived)
     route = f"/api/datasources/{folder.item('above')['id']}"
@@ -66,11 +59,7 @@ def dependent_run(stage: Stage) -> Iterator[Contest]:
         lambda: Sample(statistics.median(start_a_worker(stage.folder) for _ in range(TRIALS))),
         target=2,
     )
-    contest = Contest("From a commit to the start of the dependent run", ours, [peer])
-    contest.notes = lambda: ", ".join(
-        f"{name}: {median.seconds * 1000:.0f} ms" for name, median in contest.medians.items()
-    )
-    yield contest
+    yield Contest("From a commit to the start of the dependent run", ours, [peer])
 
 
 def cpu_seconds(pid: int) -> float:
@@ -80,7 +69,7 @@ def cpu_seconds(pid: int) -> float:
 
 @bench
 def idle_schedules(stage: Stage) -> Iterator[Contest]:
-    server = start_server(stage, "idle")
+    server = stage.cleanup.enter_context(stage.serving("idle"))
     month = (datetime.now().month + 5) % 12 + 1
     scheduled = [
         script(
@@ -102,5 +91,5 @@ def idle_schedules(stage: Stage) -> Iterator[Contest]:
         "The processor time of an idle server with 1,000 schedules",
         Contender("Millrace", lambda: Sample(used, used)),
         [Contender("One core, for as long", lambda: Sample(seconds, seconds), target=0.01)],
-        notes=lambda: f"That is {100 * used / seconds:.2f}% of a core.",
+        notes=lambda: f"{100 * used / seconds:.2f}% of a core",
     )

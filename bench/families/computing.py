@@ -1,35 +1,19 @@
-"""Flows and the Viewer, beside a bare process of the same DuckDB."""
+"""Flows and the Viewer, beside a bare process of the same DuckDB, and Polars."""
 
 import statistics
-import subprocess
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow.parquet
 
-from bench.harness import Contender, Contest, Sample, command
+from bench import peers
+from bench.harness import Contender, Contest, Sample
+from bench.peers import duckdb
 from bench.stage import Stage, bench
-from support import BUILD, Server
 
 PRODUCTS = "SELECT i::int AS product_id, 'category ' || i % 40 AS category FROM range(65536) t(i)"
 PAGES_A_TURN = 9
-
-
-def duckdb(sql: str) -> Callable[[], Sample]:
-    build = ["cmake", "--build", str(BUILD), "--target", "bare-duckdb"]
-    subprocess.run(build, check=True, capture_output=True)
-    return command(BUILD / "bare-duckdb", sql)
-
-
-@contextmanager
-def serving(stage: Stage) -> Iterator[Server]:
-    server = Server(stage.folder)
-    try:
-        yield server
-    finally:
-        server.stop()
 
 
 def output(name: str, **fields: object) -> dict[str, object]:
@@ -62,27 +46,30 @@ def flow(stage: Stage) -> Iterator[Contest]:
     stage.millrace.cli("run", "Bench/products")
     stage.apply({"kind": "flow", "path": "Bench/Revenue", "nodes": nodes})
 
-    result = stage.folder / "bare revenue.parquet"
+    result = stage.folder / "peer revenue.parquet"
+    files = stage.parquet(lines), stage.parquet("Bench/products")
     bare = duckdb(f"""
         COPY (SELECT category, {month} AS month, sum({net}) AS revenue,
                 count(*) AS lines
-            FROM '{stage.parquet(lines)}' JOIN '{stage.parquet("Bench/products")}'
+            FROM '{files[0]}' JOIN '{files[1]}'
             USING (product_id) GROUP BY ALL) TO '{result}' (COMPRESSION zstd)""")
 
     def rows_of(file: Path) -> object:
         return sorted(tuple(row.values()) for row in pyarrow.parquet.read_table(file).to_pylist())
 
-    with serving(stage):
-        ours = Contender(
-            "Millrace, `run` against its server",
-            stage.timed("run", "Bench/Revenue"),
-            lambda: rows_of(stage.parquet("Bench/revenue")),
-            reset=pause,
-        )
-        peer = Contender("A bare DuckDB process", bare, lambda: rows_of(result), target=1.15)
-        note = "Millrace's CPU time and memory are those of the command alone."
-        title = f"A join and a group-by, {stage.rows():,} rows"
-        yield Contest(title, ours, [peer], notes=lambda: note)
+    def our_rows() -> object:
+        return rows_of(stage.parquet("Bench/revenue"))
+
+    run = stage.timed("run", "Bench/Revenue")
+    title = f"A join and a group-by, {stage.rows():,} rows"
+    polars = peers.python("polars", "polars_flow.py", *files, result)
+    peer = Contender(f"Polars {peers.version('polars')}", polars, lambda: rows_of(result), target=1)
+    yield Contest(title, Contender("Millrace", run, our_rows), [peer], is_charted=True)
+
+    with stage.serving():
+        ours = Contender("Millrace", lambda: Sample(run().seconds), our_rows, reset=pause)
+        peer = Contender("A bare DuckDB process", bare, lambda: rows_of(result), target=1.1)
+        yield Contest(f"{title}, on a running server", ours, [peer], is_charted=True)
 
 
 def pause() -> None:
@@ -98,7 +85,7 @@ def median_turn(turn: Callable[[], Sample]) -> Callable[[], Sample]:
 def viewer_page(stage: Stage) -> Iterator[Contest]:
     path = stage.snapshot(stage.rows())
     peer = Contender("A bare DuckDB process, SELECT 1", median_turn(duckdb("SELECT 1")), target=2)
-    with serving(stage) as server:
+    with stage.serving() as server:
         [item] = server.admin.get("/api/items", path=path)["items"]
 
         def page(offset: int) -> Callable[[], Sample]:
@@ -136,4 +123,4 @@ def large_sort(stage: Stage) -> Iterator[Contest]:
     rows = 10 * stage.rows()
     turn = stage.timed("run", "Bench/Sort", MILLRACE_RUN_MEMORY="500MB")
     title = f"Sorting {rows:,} rows with MILLRACE_RUN_MEMORY=500MB"
-    yield Contest(title, Contender("Millrace", turn, rows_in_order), expected=rows)
+    yield Contest(title, Contender("Millrace", turn, rows_in_order), [], rows, 500)

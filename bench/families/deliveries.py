@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import openpyxl
+import xlsxwriter
 
+from bench import peers
 from bench.harness import Contender, Contest, command
 from bench.stage import Stage, bench
 from servers.minio import Minio
-from support import ROOT
 
 WORKBOOK_ROWS = 200_000
 OBJECT_ROWS = 10_000_000  # of about 110 bytes as CSV
@@ -39,11 +40,12 @@ def xlsx_write(stage: Stage) -> Iterator[Contest]:
     apply_delivery(stage, "Workbook", rows, "ours.xlsx")
     ours, theirs = stage.folder / "ours.xlsx", stage.folder / "theirs.xlsx"
     source = stage.parquet(stage.snapshot(rows))
-    peer = command(sys.executable, ROOT / "bench/xlsxwriter_peer.py", source, theirs)
+    peer = command(sys.executable, peers.FOLDER / "write_workbook.py", source, theirs)
+    name = f"XlsxWriter {xlsxwriter.__version__}"
     yield Contest(
         f"A snapshot to xlsx, {rows:,} rows",
         Contender("Millrace", stage.timed("run", "Bench/Workbook"), lambda: first_rows(ours)),
-        [Contender("Python's XlsxWriter", peer, lambda: first_rows(theirs), target=1 / 5)],
+        [Contender(name, peer, lambda: first_rows(theirs), target=1 / 5)],
     )
 
 
@@ -60,9 +62,9 @@ def s3_upload(stage: Stage) -> Iterator[Contest]:
     def count_rows() -> object:
         return bucket.get("lines.csv").count(b"\n") - 1
 
-    def size() -> str:
+    def size() -> int:
         [output] = stage.millrace.cli("runs", "Bench/Object", "--json").json["items"][0]["outputs"]
-        return f"The object has {output['bytes'] / 2**20:,.0f} MB."
+        return int(output["bytes"])
 
-    ours = Contender("Millrace", stage.timed("run", "Bench/Object"), count_rows)
-    yield Contest(f"A snapshot to S3 as CSV, {rows:,} rows", ours, [], rows, 200, size)
+    ours = Contender("Millrace", stage.timed("run", "Bench/Object"), count_rows, file_bytes=size)
+    yield Contest(f"A snapshot to S3 as CSV, {rows:,} rows", ours, [], rows, 200)

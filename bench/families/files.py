@@ -4,11 +4,12 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import openpyxl
 import pyarrow.parquet
 
 from bench import order_lines
-from bench.families.computing import duckdb
 from bench.harness import Contender, Contest, command
+from bench.peers import duckdb
 from bench.stage import Stage, bench
 
 CSV_ROWS = 4_500_000  # 500 MB
@@ -57,6 +58,6 @@ def xlsx_import(stage: Stage) -> Iterator[Contest]:
     rows = stage.rows(WORKBOOK_ROWS)
     file, expected = export(stage, rows, "lines.xlsx")
     read = command(sys.executable, "-c", READ_WORKBOOK, file)
-    peer = Contender("openpyxl, read-only, keeping nothing", read, target=1 / 8)
+    peer = Contender(f"openpyxl {openpyxl.__version__}, read-only", read, target=1 / 8)
     title = f"A workbook to a snapshot, {rows:,} rows"
     yield Contest(title, importing(stage, file), [peer], expected, MOST_MEGABYTES)

@@ -1,12 +1,12 @@
-"""Into MariaDB and out of it, beside its own client."""
+"""Into MariaDB and out of it, beside its own client and PyMySQL."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bench import order_lines
+from bench import order_lines, peers
 from bench.harness import Contender, Contest, Sample, command
 from bench.stage import Stage, bench
-from servers.database import PASSWORD
+from servers.database import PASSWORD, USER
 
 COLUMNS = """
     id BIGINT, order_id BIGINT, product_id INT, quantity INT, unit_price DECIMAL(12,2),
@@ -42,11 +42,18 @@ def mariadb(stage: Stage) -> Iterator[Contest]:
 
     ours = Contender("Millrace", write, result, reset)
     load = client(f"LOAD DATA LOCAL INFILE '{file}' INTO TABLE order_lines")
-    peer = Contender("mariadb, LOAD DATA from a file", load, result, reset, target=1.2)
+    peer = Contender("`mariadb`, LOAD DATA from a file", load, result, reset, target=1.2)
     yield Contest(f"A snapshot to MariaDB, {rows:,} rows", ours, [peer], expected, 200)
 
     ours = stage.importer("Bench/mariadb", "from_mariadb")
-    peer = Contender(
-        "mariadb --quick to /dev/null", client("SELECT * FROM order_lines"), target=1.3
-    )
-    yield Contest(f"MariaDB to a snapshot, {rows:,} rows", ours, [peer], expected, 200)
+    file = stage.folder / "pymysql.parquet"
+    login = [stage.mariadb_server.port, USER, PASSWORD, database.name]
+    pymysql = peers.python("pymysql", "pymysql_import.py", *login, file)
+    others = [
+        Contender(
+            "`mariadb --quick` to `/dev/null`", client("SELECT * FROM order_lines"), target=1.1
+        ),
+        peers.importer("PyMySQL {}", "pymysql", pymysql, file, 1 / 12),
+    ]
+    title = f"MariaDB to a snapshot, {rows:,} rows"
+    yield Contest(title, ours, others, expected, 200, is_charted=True)

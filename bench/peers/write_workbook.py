@@ -1,5 +1,5 @@
 """Writes a Parquet file as a workbook with Python's XlsxWriter, in its constant-memory mode.
-Usage: xlsxwriter_peer.py FROM.parquet TO.xlsx"""
+Usage: write_workbook.py FROM.parquet TO.xlsx"""
 
 import sys
 
