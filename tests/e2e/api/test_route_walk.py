@@ -26,6 +26,9 @@ SHARED = ("/api/groups/", "/api/environments/")
 # What a refusal or a look may change.
 NOTES = {"audit", "tokens", "sqlite_sequence"}
 
+# Another value there would lead to a socket that is not the test's own.
+ADDRESS_FIELDS = ("host", "port")
+
 ODD_VALUES = [None, True, -1, 2**63 - 1, 1e300, "", "/", "\U0010ffff" * 300, [], [None], {"": {}}]
 
 
@@ -172,8 +175,10 @@ def test_an_administrator_s_read_only_token_changes_nothing(stage):
 @pytest.mark.slow
 def test_no_odd_value_in_any_field_is_a_fault(stage):
     faults = []
-    for method, path, address, body, fields in stage.calls():
-        for field in fields:
+    # An apply that prunes leaves nothing for later calls.
+    calls = sorted(stage.calls(), key=lambda call: call[1] == "/api/apply")
+    for method, path, address, body, fields in calls:
+        for field in (each for each in fields if each not in ADDRESS_FIELDS):
             for value in ODD_VALUES:
                 answer = stage.server.admin.request(method, address, body | {field: value})
                 if answer.status >= 500:
