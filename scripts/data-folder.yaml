@@ -27,6 +27,8 @@
 ---
 {kind: connection, path: Other/smtp, type: smtp, host: mail.invalid, from: millrace@example.com}
 ---
+{kind: connection, path: Other/llm, type: llm, url: "https://model.invalid/v1", model: a}
+---
 kind: connection
 path: Other/sharepoint
 type: sharepoint
