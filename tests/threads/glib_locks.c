@@ -62,6 +62,12 @@ WRAPPED(void, g_async_queue_push)(GAsyncQueue *queue, void *data)
     __real_g_async_queue_push(queue, data);
 }
 
+WRAPPED(void, g_async_queue_push_front)(GAsyncQueue *queue, void *data)
+{
+    __tsan_release(queue);
+    __real_g_async_queue_push_front(queue, data);
+}
+
 static void *note_popped(GAsyncQueue *queue, void *data)
 {
     if (data != NULL) {
