@@ -74,7 +74,7 @@ static json_t *name_node(const Caller *caller, const json_t *node)
 static json_t *list_lineage(const Caller *caller, Transaction *transaction, const Item *item,
                             GError **error)
 {
-    g_autoptr(json_t) map = map_draw(transaction, caller->actor, error);
+    g_autoptr(json_t) map = map_draw(transaction, caller->actor, item, error);
     TRY(map != NULL && map_focus(transaction, map, item, error));
     map_narrow(map);
     g_autoptr(json_t) names = json_object();
