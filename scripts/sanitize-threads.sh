@@ -18,6 +18,7 @@ TSAN_OPTIONS+=:suppressions=$PWD/tests/threads/suppressions.txt
 export G_SLICE=always-malloc
 
 # The areas in which the server does more than hand a job to a worker.
-(($# > 0)) || set -- tests/e2e/{access,api,automation,catalog,cli,faults,operations,runs}
+areas=(access api assistant automation catalog cli faults operations runs storage)
+(($# > 0)) || set -- "${areas[@]/#/tests/e2e/}"
 scripts/fail-on-reports.sh "$MILLRACE_BUILD/reports" \
     scripts/python.sh -m pytest --numprocesses auto -m 'not slow and not release_only' "$@"
