@@ -20,12 +20,15 @@ bool bucket_blame(GError **error)
         (error_code(*error) != ERROR_REMOTE && error_code(*error) != ERROR_INVALID)) {
         return false;
     }
-    /* A new error, since the field that the old one names is a connection's. */
+    /* A new error, since the old one speaks of a connection's fields. */
     g_autoptr(GError) cause = g_steal_pointer(error);
+    g_autoptr(GString) words = g_string_new(cause->message);
+    g_string_replace(words, "as ca_cert", "as MILLRACE_STORE_CA_FILE", 0);
+    g_string_replace(words, "the connection's region", "MILLRACE_STORE_REGION", 0);
     return fail(error, ERROR_REMOTE,
                 "The bucket of the snapshots cannot be used. Try again, or have its server and "
                 "the MILLRACE_STORE_* settings checked. %s",
-                cause->message);
+                words->str);
 }
 
 Store *bucket_open(Job *job, GError **error)

@@ -75,6 +75,7 @@ def test_a_backup_under_load_restores_the_same_rows_items_and_grants(start_serve
         assert count == high >= before["push"]
         for route in ("/api/export", "/api/grants", "/api/users"):
             assert copy.admin.get(route) == server.admin.get(route)
+        copy.admin.settle_restored()
         assert copy.admin.cli("doctor").stderr == ""
     finally:
         copy.stop()
@@ -118,6 +119,7 @@ def test_the_key_is_there_only_if_asked_for_on_the_socket(original, tmp_path):
     assert "has no key" in keyless.cli("restore", backup).stderr
     assert 'The password of "Test1/erp" was stored with another' in keyless.cli("doctor").stderr
     shutil.copy(server.data / "secrets.key", keyless.address)
+    keyless.settle_restored()
     assert keyless.cli("doctor").stderr == ""
 
     arguments = ["backup", tmp_path / "all.zip", "--with-key"]
@@ -125,8 +127,10 @@ def test_the_key_is_there_only_if_asked_for_on_the_socket(original, tmp_path):
     assert not (tmp_path / "all.zip").exists()
     Client(server.data).cli(*arguments)
     whole = Client(tmp_path / "whole")
-    assert whole.cli("restore", tmp_path / "all.zip").stderr == whole.cli("doctor").stderr == ""
+    assert whole.cli("restore", tmp_path / "all.zip").stderr == ""
     assert whole.cli("audit", "--json").json["items"][0]["action"] == "backup.restore"
+    whole.settle_restored()
+    assert whole.cli("doctor").stderr == ""
 
 
 def test_only_an_administrator_may(original):

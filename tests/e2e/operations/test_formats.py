@@ -61,6 +61,7 @@ def test_the_made_folder_survives_a_backup(made, tmp_path):
     copy = Client(tmp_path / "copy")
     assert "enable --restored" in copy.cli("restore", tmp_path / "backup.zip").stdout
     assert copy.cli("export", "--json").json["documents"] == documents
+    copy.settle_restored()
     assert copy.cli("doctor").stderr == ""
     assert "restored from a backup" in copy.cli("show", "Sample/Morning").stdout
     copy.cli("enable", "--restored")

@@ -4,6 +4,8 @@ import hashlib
 import hmac
 import http.client
 import itertools
+import shutil
+import ssl
 import subprocess
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -15,6 +17,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from servers.certificates import Certificates
 from support import conda_tools, free_port, wait_for_port, wait_until
 
 ACCESS_KEY = "tester"
@@ -39,11 +42,17 @@ def signed_headers(method: str, host: str, path: str, query: str, body: bytes) -
 
 
 class Minio:
-    def __init__(self, home: Path):
+    def __init__(self, home: Path, tls: Certificates | None = None):
         self.port = free_port()
         self.host = f"127.0.0.1:{self.port}"
         self._numbers = itertools.count(1)
         self._home = home
+        self._tls = tls
+        if tls:
+            certificates = home / ".minio/certs"
+            certificates.mkdir(parents=True)
+            shutil.copy(tls.certificate, certificates / "public.crt")
+            shutil.copy(tls.key, certificates / "private.key")
         self.start()
 
     def start(self) -> None:
@@ -58,7 +67,8 @@ class Minio:
             "MINIO_CALLHOME_ENABLE": "off",
             "MINIO_BROWSER": "off",
         }
-        command = [str(program), "server", "--quiet", "--address", self.host, str(home / "data")]
+        places = ["--certs-dir", str(home / ".minio/certs"), str(home / "data")]
+        command = [str(program), "server", "--quiet", "--address", self.host, *places]
         with (home / "log").open("wb") as log:
             self.process = subprocess.Popen(
                 command, env=variables, stdin=subprocess.DEVNULL, stdout=log, stderr=log
@@ -70,12 +80,18 @@ class Minio:
         self.process.kill()
         self.process.wait()
 
+    def _connect(self) -> http.client.HTTPConnection:
+        if self._tls is None:
+            return http.client.HTTPConnection(self.host)
+        context = ssl.create_default_context(cafile=self._tls.authority)
+        return http.client.HTTPSConnection("localhost", self.port, context=context)
+
     def request(
         self, method: str, path: str, query: Mapping[str, str] | None = None, body: bytes = b""
     ) -> tuple[int, bytes]:
         path = "/" + quote(path)
         spelled = urlencode(sorted((query or {}).items()), quote_via=quote)
-        connection = http.client.HTTPConnection(self.host)
+        connection = self._connect()
         try:
             headers = signed_headers(method, self.host, path, spelled, body)
             connection.request(method, f"{path}?{spelled}", body, headers)

@@ -2,6 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from servers.relay import Relay
 from storage.objects import cache_bytes, cached, empty_cache, noise
 from support import wait_until
@@ -52,6 +54,7 @@ def test_a_reader_s_files_stay_even_above_the_bound(start_stored):
     wait_until(lambda: cache_bytes(server) <= 1500 * 1024, "the eviction")
 
 
+@pytest.mark.slow
 def test_readers_at_once_get_whole_files_with_no_cache_at_all(start_stored):
     server = start_stored(MILLRACE_STORE_CACHE=0)
     folder = server.new_folder()

@@ -60,6 +60,7 @@ def test_to_the_bucket_and_back(start_server, bucket):
     assert folder.cli("doctor").stderr == ""
 
 
+@pytest.mark.slow
 def test_straight_back_within_the_grace_period_loses_nothing(start_server, bucket):
     server = start_server()
     folder = server.new_folder()
@@ -93,7 +94,7 @@ def test_the_move_waits_for_a_run_that_began_before_it(start_server, bucket):
     assert folder.rows("FROM t") == [[0], [1], [2], [3]]
 
 
-@pytest.mark.parametrize("end", ["interrupt", "crash"])
+@pytest.mark.parametrize("end", ["interrupt", pytest.param("crash", marks=pytest.mark.slow)])
 def test_a_move_that_is_cut_short_can_be_repeated(start_server, bucket, end):
     server = start_server(MILLRACE_GRACE_PERIOD=0)
     folder = server.new_folder()

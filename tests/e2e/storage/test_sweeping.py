@@ -5,6 +5,8 @@ import sqlite3
 import uuid
 from contextlib import closing
 
+import pytest
+
 from servers.relay import Relay
 from storage.objects import await_sweep, column_in, empty_cache, noise, numbers
 from support import Folder, wait_until
@@ -74,6 +76,7 @@ def test_a_job_s_folder_is_swept_after_a_crash_and_not_while_it_runs(start_store
     wait_until(lambda: uploaded not in bucket.snapshot_keys(), "the sweep")
 
 
+@pytest.mark.slow
 def test_commands_with_no_server_sweep_and_trim_too(local, bucket):
     settings = bucket.store_settings() | QUICK | {"MILLRACE_STORE_CACHE": 0}
     local.cli("apply", "-", stdin=str(script("s", numbers(0, 2), target="t")), env=settings)
@@ -83,6 +86,7 @@ def test_commands_with_no_server_sweep_and_trim_too(local, bucket):
     wait_until(lambda: local.cli("ls", env=settings) and len(bucket.snapshot_keys()) == 1)
 
 
+@pytest.mark.slow
 def test_prefixes_within_each_other_keep_their_files(start_stored, bucket):
     prefixes = ["", "snapshots"]
     servers = [start_stored(**QUICK, **bucket.store_settings(prefix)) for prefix in prefixes]
@@ -137,6 +141,7 @@ def test_a_copied_data_folder_reads_but_removes_nothing_until_it_claims(start_st
     assert rows_in(bucket) == [[2, 3], [4]]
 
 
+@pytest.mark.slow
 def test_an_older_image_of_the_same_disk_removes_nothing(start_stored, bucket, tmp_path):
     server = start_stored(**QUICK)
     folder = server.new_folder()

@@ -4,7 +4,8 @@ from pathlib import Path, PurePosixPath
 
 import pytest
 
-from servers.minio import SECRET_KEY
+from servers.certificates import make_certificates
+from servers.minio import SECRET_KEY, Minio
 from servers.relay import Relay
 from storage.objects import cached, column_in, empty_cache, noise, numbers, push
 from support import ApiError, wait_until
@@ -46,6 +47,7 @@ def test_only_reading_rows_fetches_files(stored):
     assert folder.value("SELECT sum(n) FROM t") == 10
 
 
+@pytest.mark.slow
 def test_a_file_may_be_larger_than_an_upload_or_a_part(start_stored, bucket):
     server = start_stored(MILLRACE_MAX_UPLOAD="1MB")
     folder = server.new_folder()
@@ -104,6 +106,24 @@ def test_a_bucket_that_dies_in_mid_run_fails_it_and_nothing_else(start_server, o
     own_minio.start()
     folder.run("f")
     assert folder.value("SELECT sum(n) FROM u") == 6
+
+
+@pytest.mark.slow
+def test_a_certificate_is_verified_against_the_authority_that_is_set(start_server, tmp_path):
+    tls = make_certificates(tmp_path / "tls")
+    minio = Minio(tmp_path, tls)
+    try:
+        bucket = minio.new_bucket()
+        secure = {"MILLRACE_STORE_ENDPOINT": f"https://localhost:{minio.port}"}
+        settings = bucket.store_settings() | secure
+        doubting = start_server(**settings).new_folder()
+        doubting.save(script("~/s", numbers(0, 2), target="~/t"))
+        assert "give that as MILLRACE_STORE_CA_FILE" in doubting.run("s", "FAILURE")["error"]
+        trusting = start_server(**settings, MILLRACE_STORE_CA_FILE=tls.authority).new_folder()
+        trusting.table("t", numbers(0, 2))
+        assert [column_in(bucket, key) for key in bucket.snapshot_keys()] == [[0, 1]]
+    finally:
+        minio.stop()
 
 
 def test_the_secret_key_is_shown_nowhere(start_stored):

@@ -122,6 +122,11 @@ class Client:
         variables = self.variables | options.pop("env", {})
         return run_millrace(*arguments, env=variables, **options)
 
+    def settle_restored(self) -> None:
+        """A restored folder holds its snapshots itself, wherever the tests have them kept."""
+        if Store.bucket:
+            self.cli("store", "move", "bucket")
+
     def wait(self, run_id: int, status: str | None = None) -> Any:
         """The run's record once it has finished, which must be with `status` if that is given."""
 
