@@ -53,6 +53,20 @@ static char *looked_back(Job *job, const json_t *incremental, const char *value,
     return sql_format("CAST({sql} - {text}::INTERVAL AS {sql})", value, span, type);
 }
 
+/* No later row is above an infinity. A plain max is tried first, as the files' footers hold it. */
+static bool find_highest(Job *job, const Relation *rows, const char *name, const char *type,
+                         char **highest, GError **error)
+{
+    g_autofree char *query = sql_format("SELECT max({name}) FROM {name}", name, rows->name);
+    TRY(engine_value(job->engine, query, highest, error));
+    if (*highest == NULL || !type_is_date(type_family(type)) || !g_str_has_suffix(*highest, "infinity")) {
+        return true;
+    }
+    g_clear_pointer(highest, g_free);
+    g_autofree char *finite = sql_format("{sql} WHERE isfinite({name})", query, name);
+    return engine_value(job->engine, finite, highest, error);
+}
+
 bool incremental_find_bound(Job *job, const json_t *incremental, const json_t *held, char **bound,
                             GError **error)
 {
@@ -71,14 +85,8 @@ bool incremental_find_bound(Job *job, const json_t *incremental, const json_t *h
     const char *name = json_text(column, "name");
     const char *type = json_text(column, "type");
 
-    /* No later row is above an infinity. */
-    g_autofree char *query =
-        type_is_date(type_family(type))
-            ? sql_format("SELECT max({name}) FROM {name} WHERE isfinite({name})", name, rows->name,
-                         name)
-            : sql_format("SELECT max({name}) FROM {name}", name, rows->name);
     g_autofree char *highest = NULL;
-    TRY(engine_value(job->engine, query, &highest, error));
+    TRY(find_highest(job, rows, name, type, &highest, error));
     if (highest == NULL) {
         return true;
     }
