@@ -57,9 +57,10 @@ def write_part(part: str, names: list[str], heading: str) -> None:
         return
     outcomes = [each for name in names for each in pickle.loads((LATEST / name).read_bytes())]
     outcomes.sort(key=lambda outcome: not outcome.is_charted)
+    if charted := [outcome for outcome in outcomes if outcome.is_charted]:
+        page.draw_chart(charted)
+        heading += f"\n\n![Seconds for Millrace and for its peers]({page.CHART.name})"
     page.write_figures(part, outcomes, heading)
-    if part == "figures":
-        page.draw_chart(outcomes)
 
 
 def main() -> None:

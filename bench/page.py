@@ -29,7 +29,7 @@ def write_figures(part: str, outcomes: Sequence[Outcome], heading: str) -> None:
     start, end = f"<!-- {part}: written by the benchmarks -->", f"<!-- end of {part} -->"
     before, rest = PAGE.read_text().split(start)
     _, after = rest.split(end)
-    PAGE.write_text(f"{before}{start}\n{heading}\n\n{table(outcomes)}{end}{after}")
+    PAGE.write_text(f"{before}{start}\n\n{heading}\n\n{table(outcomes)}\n{end}{after}")
 
 
 def _bars(outcome: Outcome, top: int) -> list[str]:
@@ -53,9 +53,8 @@ def draw_chart(outcomes: Sequence[Outcome]) -> None:
     shapes: list[str] = []
     top = LINE + 4
     for outcome in outcomes:
-        if outcome.is_charted:
-            shapes += _bars(outcome, top)
-            top += (len(outcome.rows) + 1) * LINE + 12
+        shapes += _bars(outcome, top)
+        top += (len(outcome.rows) + 1) * LINE + 12
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{top - LINE}"'
         ' font-family="sans-serif" font-size="13" fill="#212529">',

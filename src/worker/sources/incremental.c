@@ -59,7 +59,8 @@ static bool find_highest(Job *job, const Relation *rows, const char *name, const
 {
     g_autofree char *query = sql_format("SELECT max({name}) FROM {name}", name, rows->name);
     TRY(engine_value(job->engine, query, highest, error));
-    if (*highest == NULL || !type_is_date(type_family(type)) || !g_str_has_suffix(*highest, "infinity")) {
+    if (*highest == NULL || !type_is_date(type_family(type)) ||
+        !g_str_has_suffix(*highest, "infinity")) {
         return true;
     }
     g_clear_pointer(highest, g_free);
