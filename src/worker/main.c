@@ -16,7 +16,9 @@ static void report_end(Channel *channel, const Job *job, json_t *result, const G
         json_object_set_new(event, "error", error_to_json(error));
     }
     json_object_set(event, "warnings", job != NULL ? job->warnings : NULL);
-    json_object_set_new(event, "engine", engine_identity());
+    json_object_set_new(event, "engine",
+                        job != NULL && job->computed_by != NULL ? json_incref(job->computed_by)
+                                                                : engine_identity());
     channel_send(channel, event, NULL);
 }
 

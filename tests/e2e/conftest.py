@@ -14,6 +14,7 @@ from servers.odbc import odbc_drivers, odbc_mariadb_server, odbc_postgres_server
 from servers.openssh import openssh_server, sftp  # noqa: F401
 from servers.postgresql import postgres, postgres_server  # noqa: F401
 from servers.trino import trino_server  # noqa: F401
+from servers.trino_cluster import trino_cluster_server  # noqa: F401
 from support import Client, Server
 from support.store import Store
 

@@ -12,6 +12,9 @@ extern const Command ask_command;
 /* care.c */
 extern const Command backup_command, restore_command, doctor_command;
 
+/* compile.c */
+extern const Command compile_command;
+
 /* checks.c */
 extern const Command check_command, tables_command;
 

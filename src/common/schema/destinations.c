@@ -35,6 +35,16 @@ static const Shape datasource_destination = {
          .shape = &snapshot_copy}),
 };
 
+static const Shape view_destination = {
+    .name = "ViewDestination",
+    .tag_value = "view",
+    .title = "Database view",
+    .fields = FIELDS(CONNECTION_FIELD("The database that has all the flow's sources.", "postgresql",
+                                      "snowflake"),
+                     {"view", FIELD_TEXT, "The view, as schema.name. It is created or replaced.",
+                      .required = true, .editor = "table"}),
+};
+
 static const Shape file_destination = {
     .name = "FileDestination",
     .tag_value = "file",
@@ -81,6 +91,6 @@ const Shape destination_shape = {
     .tag = "type",
     .fields = FIELDS({"if_empty", FIELD_CHOICE, "The same as the node's `if_empty`.",
                       .choices = CHOICES("write", "skip", "fail"), .editor = "hidden"}),
-    .variants = VARIANTS(&datasource_destination, &table_destination_shape, &file_destination,
-                         &email_destination),
+    .variants = VARIANTS(&datasource_destination, &table_destination_shape, &view_destination,
+                         &file_destination, &email_destination),
 };

@@ -38,6 +38,13 @@ extern const Shape trigger_shape;
 extern const Shape schedule_shape;
 
 /* The `choices` of a reference to a database. */
+#define ENGINE_FIELD(name, help)                                                                   \
+    {                                                                                              \
+        name, FIELD_REFERENCE, help,                                                               \
+            .kind = "connection", .role = ROLE_READS_FROM,                                         \
+            .choices = CHOICES("postgresql", "trino", "clickhouse", "snowflake")                   \
+    }
+
 #define DATABASE_TYPES                                                                             \
     CHOICES("postgresql", "mysql", "mariadb", "clickhouse", "trino", "oracle", "sqlserver",        \
             "snowflake", "odbc")

@@ -222,6 +222,23 @@ static bool set_clock(json_t *request, GError **error)
     return true;
 }
 
+bool plan_require_reach(const json_t *request, GError **error)
+{
+    const json_t *engine = json_member(json_member(request, "engine"), "connection");
+    JSON_EACH (node, json_text_is(engine, "type", "trino") ? json_member(request, "nodes") : NULL) {
+        const json_t *source = json_member(node, "source");
+        JSON_EACH (file, json_member(source, "files")) {
+            TRY(json_text(file, "key") != NULL ||
+                fail(error, ERROR_INVALID,
+                     "Trino reads snapshots from a bucket, and \"%s\" is in the data folder. Set "
+                     "MILLRACE_STORE_URL and run `millrace store move bucket`, or run the flow on "
+                     "DuckDB.",
+                     json_text(source, "path")));
+        }
+    }
+    return true;
+}
+
 json_t *plan_bind(Binder binder, const json_t *plan, GError **error)
 {
     g_autoptr(json_t) request = json_deep_copy(plan);
@@ -236,6 +253,7 @@ json_t *plan_bind(Binder binder, const json_t *plan, GError **error)
     JSON_EACH (sink, json_member(request, "sinks")) {
         TRY(bind_sink(binder, request, sink, error));
     }
+    TRY(binder.is_check || plan_require_reach(request, error));
     json_t *script = json_member(request, "script");
     TRY(script == NULL ||
         json_put(script, "environment", environment_to_run(binder.transaction, script, error)));

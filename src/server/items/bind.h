@@ -18,6 +18,9 @@ typedef struct {
  * Its `inputs` lists the snapshots that it reads, as {"datasource", "snapshot", "rows"}. */
 json_t *plan_bind(Binder binder, const json_t *plan, GError **error);
 
+/* Refuses a bound plan whose engine is Trino, if a snapshot that it reads is in no bucket. */
+bool plan_require_reach(const json_t *request, GError **error);
+
 /* A connection as a worker needs it. It has its secrets only if the actor has CONNECT. */
 json_t *connection_bind(Binder binder, int64_t id, GError **error);
 

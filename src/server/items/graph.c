@@ -179,7 +179,19 @@ static json_t *output_to_sink(const json_t *node)
     return sink;
 }
 
-json_t *graph_to_plan(const json_t *document)
+/* A view is its database's own query, so with no engine chosen that database is it. */
+static void set_engine(json_t *plan, json_t *engine)
+{
+    json_t *of_view =
+        json_member(json_find(json_member(plan, "sinks"), "type", "view"), "connection");
+    if (engine != NULL || of_view != NULL) {
+        json_put(plan, "engine",
+                 json_pack("{sO sb}", "connection", engine != NULL ? engine : of_view,
+                           "is_for_view", engine == NULL || json_equal(engine, of_view)));
+    }
+}
+
+json_t *graph_to_plan(const json_t *document, EngineChoice choice)
 {
     json_t *plan = plan_new(document);
     g_autoptr(json_t) nodes = graph_spell_inputs(json_member(document, "nodes"));
@@ -190,6 +202,9 @@ json_t *graph_to_plan(const json_t *document)
             json_array_append(json_member(plan, "nodes"), node);
         }
     }
+    json_t *production =
+        choice == ENGINE_PRODUCTION ? json_member(document, "production_engine") : NULL;
+    set_engine(plan, production != NULL ? production : json_member(document, "engine"));
     return plan;
 }
 

@@ -13,8 +13,13 @@ json_t *graph_spell_inputs(const json_t *nodes);
  * missing or are outputs, sources that name nothing, cycles, and two outputs to one datasource. */
 json_t *graph_faults(const json_t *nodes);
 
+typedef enum {
+    ENGINE_PRODUCTION, /* the flow's `production_engine`, if it has one */
+    ENGINE_EDITOR,
+} EngineChoice;
+
 /* The plan of a flow's document, in which each Output node is a sink. */
-json_t *graph_to_plan(const json_t *document);
+json_t *graph_to_plan(const json_t *document, EngineChoice choice);
 
 /* Makes a plan end with the rows of the node `id`, or with NULL of its last node: drops the sinks,
  * and the nodes that it does not read. */

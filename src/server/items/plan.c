@@ -162,6 +162,7 @@ static void add_if_connected(json_t *users, json_t *candidate)
 json_t *plan_connection_users(const json_t *plan, bool delivering)
 {
     json_t *users = json_array();
+    add_if_connected(users, delivering ? NULL : json_member(plan, "engine"));
     JSON_EACH (step, json_member(plan, delivering ? "sinks" : "nodes")) {
         add_if_connected(users, step);
         add_if_connected(users, json_member(step, delivering ? "copy_to" : "source"));

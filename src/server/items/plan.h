@@ -6,6 +6,7 @@
  *              snapshot the worker should see, and `spool` names a spooled file.
  *   sinks      As the worker knows them. targets.h describes a `datasource` sink.
  *   script     Code that comes between the nodes and the sinks, with its environment's name.
+ *   engine     {"connection"}, if another engine than DuckDB computes the nodes.
  *   item_version  If that is not the item's latest.
  *   params, zone, as_of, dry_run
  *   steps      Only in a group's plan, which has no nodes: see runs/groups.h.
@@ -44,7 +45,8 @@ bool plan_set_options(json_t *plan, const json_t *options, GError **error);
 /* `as_of` may be NULL. A date, or a time with no offset, is in the plan's zone. */
 bool plan_set_as_of(json_t *plan, const char *as_of, GError **error);
 
-/* The nodes, sources and sinks that have a `connection`: those that read, or those that deliver. */
+/* The engine, nodes, sources and sinks that have a `connection`: those that read, or those that
+ * deliver. */
 json_t *plan_connection_users(const json_t *plan, bool delivering);
 
 /* {"datasources", "connections"}: the ids of what it reads. */

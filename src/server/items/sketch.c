@@ -10,6 +10,8 @@ static const Shape lone_node = {
     .fields = FIELDS({"nodes", FIELD_OBJECT, "", FIELD_LIST, .shape = &node_shape}),
 };
 
+static const Shape lone_engine = {.fields = FIELDS(ENGINE_FIELD("engine", ""))};
+
 static json_t *read_node(Resolver resolver, json_t *node, GError **error)
 {
     g_autoptr(json_t) alone = json_pack("{s[O]}", "nodes", node);
@@ -44,8 +46,9 @@ json_t *sketch_to_plan(Transaction *transaction, const Actor *actor, const json_
         json_array_append_new(faults, fault != NULL ? error_to_json(fault) : NULL);
     }
     g_autoptr(json_t) document = json_copy((json_t *)sketch);
+    TRY(references_resolve((Resolver){transaction, actor}, &lone_engine, document, error));
     json_put(document, "nodes", graph_spell_inputs(nodes));
     g_autoptr(json_t) more = graph_faults(json_member(document, "nodes"));
     json_array_extend(faults, more);
-    return graph_to_plan(document);
+    return graph_to_plan(document, ENGINE_EDITOR);
 }

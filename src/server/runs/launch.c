@@ -121,7 +121,7 @@ bool run_launch_plan(Launch launch, json_t *plan, int64_t *run_id, GError **erro
     json_set_text(plan, "name", item != NULL ? item->name : NULL);
     Binder binder = {transaction, launch.vault, launch.actor, .is_check = true};
     g_autoptr(json_t) request = plan_bind(binder, plan, error);
-    TRY(request);
+    TRY(request != NULL && plan_require_reach(request, error));
     g_autoptr(json_t) outputs = destinations_launch(request, error);
     return outputs != NULL && insert_run(launch, plan, request, outputs, run_id, error);
 }

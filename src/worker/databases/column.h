@@ -35,6 +35,7 @@ struct Column {
     int scale;          /* the digits after the point, of a decimal or of a second */
     int native_type;    /* the driver's own code */
     size_t width;       /* the bytes of a value, where its decoder needs to know */
+    bool is_opaque;     /* it has its `type` only once it is read, as an array that comes as text */
     char *selected;     /* the database's SQL that makes {value} readable, if it needs any */
 
     /* What writing to it takes. The templates are optional, and DuckDB's SQL but for `literal`. */

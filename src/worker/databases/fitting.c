@@ -35,11 +35,13 @@ static bool is_time_and_interval(const char *one, const char *other)
 }
 
 /* SQL for a column of the result in the type of the table's. */
-static char *converted(const Column *column, const char *name, const char *type)
+static char *converted(const Column *column, const char *name, const char *type, bool is_remote)
 {
+    const Casts *casts = is_remote ? &portable_casts : &exact_casts;
     g_autofree char *value = sql_format("{name}", name);
     g_autofree char *text = literal_usual_text_sql(value, type);
-    if (column->takes_bytes && type_family(type) == TYPE_BLOB) {
+    if ((column->takes_bytes && type_family(type) == TYPE_BLOB) ||
+        (column->type == NULL && is_remote)) {
         return g_steal_pointer(&value);
     }
     if (column->type == NULL || g_str_equal(column->type, "VARCHAR")) {
@@ -48,9 +50,9 @@ static char *converted(const Column *column, const char *name, const char *type)
                        : g_steal_pointer(&text);
     }
     if (is_time_and_interval(type, column->type) || is_time_and_interval(column->type, type)) {
-        return cast_or_fail(text, "VARCHAR", column->type, name);
+        return casts->or_fail(text, "VARCHAR", column->type, name);
     }
-    return cast_or_fail(value, type, column->type, name);
+    return casts->or_fail(value, type, column->type, name);
 }
 
 /* Appends a case of a CASE. */
@@ -63,10 +65,14 @@ static void add_rule(Sql *cases, const char *name, ValueRule rule)
     g_autofree char *condition = sql_fill(rule.condition, SQL_PARTS("value", value));
     g_autofree char *before = g_strdup_printf("The column \"%s\" has the value ", name);
     g_autofree char *after = g_strdup_printf(", which %s.", rule.breach);
+    g_autofree char *shown = sql_format(strstr(rule.condition, "chr(0)") != NULL
+                                            ? "replace({sql}::VARCHAR, chr(0), '\\0')"
+                                            : "{sql}::VARCHAR",
+                                        value);
     sql_add(cases,
-            " WHEN NOT ({sql}) THEN error({text} || coalesce('\"' || replace(left({sql}::VARCHAR, "
-            "200), chr(0), '\\0') || '\"', 'NULL') || {text})",
-            condition, before, value, after);
+            " WHEN NOT ({sql}) THEN error({text} || coalesce('\"' || left({sql}, 200) || '\"', "
+            "'NULL') || {text})",
+            condition, before, shown, after);
 }
 
 /* A cast has seen to the scale of a DECIMAL, and to six digits of a second. */
@@ -88,7 +94,7 @@ static void add_scale_rule(Sql *cases, const char *name, const Column *column)
     add_rule(cases, name, (ValueRule){condition, breach});
 }
 
-static char *checked(const Session *session, const Column *column, const char *name)
+static char *checked(const Session *session, const Column *column, const char *name, bool is_remote)
 {
     g_autoptr(Sql) cases = sql_new(&duckdb_dialect);
     if (column->is_required) {
@@ -96,7 +102,7 @@ static char *checked(const Session *session, const Column *column, const char *n
                  (ValueRule){"{value} IS NOT NULL", "the table's column does not allow. Fill it "
                                                     "in, or leave such rows out"});
     }
-    if (g_strcmp0(column->type, "VARCHAR") == 0) {
+    if (g_strcmp0(column->type, "VARCHAR") == 0 && !is_remote) {
         add_rule(cases, name, session->dialect->writing.text_rule);
     }
     if (column->length > 0) {
@@ -113,6 +119,15 @@ static char *checked(const Session *session, const Column *column, const char *n
                                 : sql_format("{name}", name);
 }
 
+/* A database reads a text as a type of its own only in a load. */
+static bool takes_in_place(const Column *column, const char *type)
+{
+    TypeFamily family = type_family(type);
+    return !column->is_opaque &&
+           (column->type != NULL ||
+            (column->selected == NULL && (family == TYPE_INTEGER || family == TYPE_DECIMAL)));
+}
+
 Relation *fitting_apply(Session *session, const Relation *rows, const GPtrArray *columns,
                         GError **error)
 {
@@ -121,8 +136,12 @@ Relation *fitting_apply(Session *session, const Relation *rows, const GPtrArray 
     JSON_EACH (own, rows->columns) {
         const Column *column = columns->pdata[own_index];
         const char *name = json_text(own, "name");
-        g_autofree char *conversion = converted(column, name, json_text(own, "type"));
-        g_autofree char *check = checked(session, column, name);
+        const char *type = json_text(own, "type");
+        if (rows->is_remote && !takes_in_place(column, type)) {
+            return fail_null(error, ERROR_INVALID, "The column \"%s\" takes only a load.", name);
+        }
+        g_autofree char *conversion = converted(column, name, type, rows->is_remote);
+        g_autofree char *check = checked(session, column, name, rows->is_remote);
         const char *pattern = own_index == 0 ? "{sql} AS {name}" : ", {sql} AS {name}";
         sql_add(conversions, pattern, conversion, name);
         sql_add(checks, pattern, check, name);

@@ -10,6 +10,7 @@ Column *fitting_find_column(const GPtrArray *table_columns, const char *name,
                             const char *table_name, GError **error);
 
 /* The rows as a Load wants them. `columns` has the table's column for each of theirs. Reading a
- * value that does not fit fails, showing it and naming its column. */
+ * value that does not fit fails, showing it and naming its column. Remote rows stay
+ * so, in the types of the table, or are refused if it takes them only as a load. */
 Relation *fitting_apply(Session *session, const Relation *rows, const GPtrArray *columns,
                         GError **error);

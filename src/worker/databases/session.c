@@ -24,7 +24,7 @@ static const char *const advice_texts[] = {
     [ADVICE_PRIVILEGE] = " Grant that to the connection's user in the database.",
     [ADVICE_READ_ONLY] = " A query may only read.",
     [ADVICE_DROPPED] = " The connection was lost. Check the server and the network, and run again.",
-    [ADVICE_DEPENDENTS] = " Use `mode: replace`, which keeps what depends on the table.",
+    [ADVICE_DEPENDENTS] = " Drop that first or, for a table, use `mode: replace`, which keeps it.",
     [ADVICE_UNSUPPORTED] = "",
 };
 
@@ -73,7 +73,7 @@ static bool set_up(Session *session, GError **error)
     return session_execute(session, use, error);
 }
 
-Session *session_open(Job *job, const json_t *connection, GError **error)
+static Session *connect_to(Job *job, const json_t *connection, GError **error)
 {
     const Database *database = database_of(connection, error);
     TRY(database);
@@ -83,6 +83,19 @@ Session *session_open(Job *job, const json_t *connection, GError **error)
     *session = (Session){database->driver, database->dialect, job, connection};
     g_mutex_init(&session->cancel_lock);
     TRY(session->driver->connect(session, error));
+    return g_steal_pointer(&session);
+}
+
+Session *session_open_to_tidy(Job *job, const json_t *connection)
+{
+    g_autoptr(Session) session = connect_to(job, connection, NULL);
+    return session != NULL && set_up(session, NULL) ? g_steal_pointer(&session) : NULL;
+}
+
+Session *session_open(Job *job, const json_t *connection, GError **error)
+{
+    g_autoptr(Session) session = connect_to(job, connection, error);
+    TRY(session);
     job_add_canceller(job, cancel_with_job, session);
     TRY(job_check(job, error));
     TRY(set_up(session, error));
@@ -151,6 +164,16 @@ json_t *session_rows(Session *session, const char *query, GError **error)
         }
         json_array_append_new(rows, row_to_json(row, columns->len));
     }
+}
+
+GPtrArray *session_describe(Session *session, const char *table, GError **error)
+{
+    g_autoptr(GPtrArray) columns = columns_new();
+    g_autofree char *query = g_strdup_printf("SELECT * FROM %s WHERE 1 = 0", table);
+    const Cell *none = NULL;
+    TRY(session->driver->start(session, query, "", columns, error));
+    TRY(session->driver->fetch(session, &none, error));
+    return g_steal_pointer(&columns);
 }
 
 static bool check_not_cancelled(Session *session, GError **error)

@@ -14,6 +14,10 @@ Session *session_open(Job *job, const json_t *connection, GError **error);
 /* The same, in a read-only transaction where the database has those. */
 Session *session_open_to_read(Job *job, const json_t *connection, GError **error);
 
+/* One that outlasts the job's cancelling, to remove what the job made. NULL if it cannot connect.
+ */
+Session *session_open_to_tidy(Job *job, const json_t *connection);
+
 void session_close(Session *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_close)
 
@@ -25,6 +29,9 @@ bool session_transact(Session *session, TransactionStep step, GError **error);
 
 /* A small result, whose columns are all text, as an array of arrays. */
 json_t *session_rows(Session *session, const char *query, GError **error);
+
+/* The Columns of a table, whose name is quoted. */
+GPtrArray *session_describe(Session *session, const char *table, GError **error);
 
 /* Stops the statement on the server and fails every wait, for good. Any thread. */
 void session_cancel(Session *session);

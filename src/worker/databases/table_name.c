@@ -117,3 +117,9 @@ char *table_name_spell(const Dialect *dialect, const char *schema, const char *n
     g_autofree char *first = spell_part(dialect, schema);
     return g_strconcat(first, ".", last, NULL);
 }
+
+char *name_to_create(const Dialect *dialect, const char *name)
+{
+    bool folds = dialect->folds_upward && g_regex_match_simple("^[a-z0-9_]+$", name, 0, 0);
+    return folds ? g_ascii_strup(name, -1) : g_strdup(name);
+}

@@ -22,6 +22,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TableName, table_name_free)
 /* The connection's schema as the database spells it, or NULL. */
 char *table_name_default_schema(const Dialect *dialect, const json_t *connection);
 
+/* Where a name without quotes is read in upper case, a plain one is created so. */
+char *name_to_create(const Dialect *dialect, const char *name);
+
 /* Refuses the name of a table or a column that the database would cut. */
 bool name_check_length(const Dialect *dialect, const char *name, GError **error);
 

@@ -68,14 +68,10 @@ static bool find_instants(Target *target, GPtrArray *columns, GError **error)
 
 bool target_describe(Target *target, GError **error)
 {
-    Session *session = target->session;
     g_clear_pointer(&target->columns, g_ptr_array_unref);
-    g_autoptr(GPtrArray) columns = columns_new();
-    g_autofree char *query = fill(target, "SELECT * FROM {into} WHERE 1 = 0");
-    const Cell *none = NULL;
-    TRY(session->driver->start(session, query, "", columns, error));
-    TRY(session->driver->fetch(session, &none, error));
-    TRY(find_instants(target, columns, error));
+    g_autoptr(GPtrArray) columns =
+        session_describe(target->session, target_mark(target, "into"), error);
+    TRY(columns != NULL && find_instants(target, columns, error));
     target->columns = g_steal_pointer(&columns);
     return true;
 }
@@ -198,21 +194,23 @@ static bool lock_and_describe(Target *target, GError **error)
 static void target_free(void *data)
 {
     Target *target = data;
-    g_clear_pointer(&target->session, session_close);
+    g_clear_pointer(&target->own_session, session_close);
     g_clear_pointer(&target->table, table_name_free);
     g_clear_pointer(&target->columns, g_ptr_array_unref);
     g_ptr_array_unref(target->marks);
     g_free(target);
 }
 
-Target *target_open(Job *job, const json_t *connection, const char *table, GError **error)
+Target *target_open(Job *job, const json_t *connection, Session *session, const char *table,
+                    GError **error)
 {
     Target *target = g_new0(Target, 1);
     target->marks = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(target->marks, NULL);
     job_defer(job, target_free, target);
 
-    target->session = session_open(job, connection, error);
+    target->own_session = session == NULL ? session_open(job, connection, error) : NULL;
+    target->session = session != NULL ? session : target->own_session;
     TRY(target->session);
     target->writing = &target->session->dialect->writing;
     target->table = table_name_parse(target->session->dialect, connection, table, error);
@@ -225,13 +223,14 @@ Target *target_open(Job *job, const json_t *connection, const char *table, GErro
 void target_close(Target *target)
 {
     /* Where DROP commits, it must not come before the rollback. */
-    if (target->writing->temporary_prefix == NULL &&
-        (!target->is_in_transaction ||
-         session_transact(target->session, TRANSACTION_ROLL_BACK, NULL))) {
+    bool is_undone = !target->is_in_transaction ||
+                     session_transact(target->session, TRANSACTION_ROLL_BACK, NULL);
+    if (is_undone && target->writing->temporary_prefix == NULL) {
         target_execute(target, target->has_stage ? "DROP TABLE {stage}" : NULL, NULL);
         if (!g_str_equal(target_mark(target, "into"), target_mark(target, "table"))) {
             target_execute(target, "DROP TABLE {work}", NULL);
         }
     }
-    g_clear_pointer(&target->session, session_close);
+    g_clear_pointer(&target->own_session, session_close);
+    target->session = NULL;
 }

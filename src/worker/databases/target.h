@@ -6,6 +6,7 @@
 
 typedef struct {
     Session *session;
+    Session *own_session; /* the same, unless that is borrowed */
     const Writing *writing;
     TableName *table;
     GPtrArray *columns; /* NULL if the table is missing */
@@ -14,9 +15,10 @@ typedef struct {
     bool has_stage;
 } Target;
 
-/* Connects, waits for other writers, drops what an interrupted write left, and describes the
- * table. The job frees the target. */
-Target *target_open(Job *job, const json_t *connection, const char *table, GError **error);
+/* Connects, unless it is lent a `session`. Waits for other writers, drops what an interrupted write
+ * left, and describes the table. The job frees the target. */
+Target *target_open(Job *job, const json_t *connection, Session *session, const char *table,
+                    GError **error);
 
 /* Undoes what was not committed, drops what the write made on its way, and disconnects. */
 void target_close(Target *target);

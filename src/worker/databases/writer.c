@@ -5,6 +5,7 @@
 #include "worker/databases/literal.h"
 #include "worker/databases/statement.h"
 #include "worker/engine/types.h"
+#include "worker/sql/computing.h"
 
 typedef struct {
     Target *target;
@@ -14,12 +15,14 @@ typedef struct {
     bool is_rebuilt;    /* so the rows that stay must be carried over */
     GPtrArray *columns; /* the table's, for each of the rows' */
     Relation *fitted;
+    char *query; /* for those, if the database holds them */
 } Writer;
 
 static void writer_clear(Writer *writer)
 {
     g_clear_pointer(&writer->columns, g_ptr_array_unref);
     g_clear_pointer(&writer->fitted, relation_free);
+    g_free(writer->query);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Writer, writer_clear)
 
@@ -31,12 +34,9 @@ bool writer_check_names(const Dialect *dialect, const json_t *columns, GError **
     return true;
 }
 
-/* Where a name without quotes is read in upper case, a plain one is created so. */
 static void add_definition(Sql *sql, const json_t *column, const char *zone)
 {
-    const char *name = json_text(column, "name");
-    bool folds = sql->dialect->folds_upward && g_regex_match_simple("^[a-z0-9_]+$", name, 0, 0);
-    g_autofree char *created = folds ? g_ascii_strup(name, -1) : g_strdup(name);
+    g_autofree char *created = name_to_create(sql->dialect, json_text(column, "name"));
     g_autoptr(DataType) type = type_parse(json_text(column, "type"));
     g_autofree char *precision = g_strdup_printf("%d", type->whole_digits + type->scale);
     g_autofree char *scale = g_strdup_printf("%d", type->scale);
@@ -135,6 +135,27 @@ static void mark_columns(Writer *writer, const char *mark, const char *pattern,
     target_set_mark(writer->target, mark, sql_text(list));
 }
 
+/* Rows that the database cannot fit to the table with DuckDB's care are fetched and loaded. */
+static bool fit_held_rows(Writer *writer, GError **error)
+{
+    Session *session = writer->target->session;
+    const Change *change = writer->change;
+    g_autoptr(GError) obstacle = NULL;
+    g_autoptr(Relation) fitted = fitting_apply(session, change->rows, writer->columns, &obstacle);
+    writer->query = fitted != NULL ? change->held->select(session->job, fitted, &obstacle) : NULL;
+    if (writer->query != NULL) {
+        return true;
+    }
+    job_warn(session->job, NULL, 0,
+             "The rows passed through Millrace, because %s cannot check them against the types of "
+             "the table %s. To avoid that, give both the same types.",
+             session->dialect->name, writer->target->table->sql);
+    g_autoptr(Relation) rows = change->held->fetch(session->job, change->rows, error);
+    TRY(rows);
+    writer->fitted = fitting_apply(session, rows, writer->columns, error);
+    return writer->fitted != NULL;
+}
+
 static bool fit_rows(Writer *writer, GError **error)
 {
     Target *target = writer->target;
@@ -156,6 +177,9 @@ static bool fit_rows(Writer *writer, GError **error)
     mark_columns(writer, "assignments", assignment != NULL ? assignment : "{column} = s.{column}",
                  ", ", false, true);
     target_set_mark(target, "slice", change->slice != NULL ? change->slice : "1 = 1");
+    if (change->rows->is_remote) {
+        return fit_held_rows(writer, error);
+    }
     writer->fitted = fitting_apply(target->session, change->rows, writer->columns, error);
     return writer->fitted != NULL;
 }
@@ -166,6 +190,12 @@ static bool load_rows(const Writer *writer, const char *mark, GError **error)
     const Load load = {target_mark(writer->target, mark), target_mark(writer->target, "columns"),
                        writer->columns, writer->fitted};
     job_set_phase(session->job, "writing the table");
+    if (writer->query != NULL) {
+        g_autofree char *insert =
+            sql_fill(session->dialect->computing->insert,
+                     SQL_PARTS("table", load.table, "columns", load.names, "query", writer->query));
+        return session_execute(session, insert, error);
+    }
     return writer->change->count == 0 || session->driver->load(session, &load, error);
 }
 

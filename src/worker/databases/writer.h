@@ -11,9 +11,17 @@ typedef enum {
     WRITE_UPSERT,
 } WriteMode;
 
+/* How to get at rows that the database itself holds. */
+typedef struct {
+    /* Its query for them, or for a view on them. ERROR_INVALID if it cannot compute that view. */
+    char *(*select)(Job *job, const Relation *rows, GError **error);
+    Relation *(*fetch)(Job *job, const Relation *rows, GError **error);
+} HeldRows;
+
 typedef struct {
     WriteMode mode;
     const Relation *rows;
+    const HeldRows *held; /* needed if they are remote */
     const json_t *keys;   /* of an upsert: unique, and as `rows` spells them */
     const char *slice;    /* of a replace, or NULL: a condition in the database's SQL */
     const char *post_sql; /* or NULL */

@@ -70,8 +70,9 @@ static char *number_kept(const char *value, const char *result, const DataType *
                       value, result, digits, printed_digits);
 }
 
-static char *time_text_kept(const char *value, const DataType *to)
+char *cast_time_pattern(const char *type)
 {
+    g_autoptr(DataType) to = type_parse(type);
     g_autofree char *time =
         g_strdup_printf("\\d\\d?:\\d\\d?(:\\d\\d?(\\.\\d{0,%d}0*)?)?", to->scale);
     g_autofree char *form = to->family == TYPE_TIME ? g_strdup(time)
@@ -79,8 +80,13 @@ static char *time_text_kept(const char *value, const DataType *to)
                                 ? g_strdup(DATE_PATTERN MIDNIGHT_PATTERN)
                                 : g_strconcat(DATE_PATTERN "([ T]", time, ")?", NULL);
     const char *zone = to->family == TYPE_INSTANT ? "([-+Z ].*)?" : NO_OFFSET_PATTERN;
-    g_autofree char *pattern = g_strdup_printf("(?i)\\s*(-?infinity|%s%s)\\s*", form, zone);
-    return sql_format("regexp_full_match(({sql})::VARCHAR, {text})", value, pattern);
+    return g_strdup_printf("\\s*(-?infinity|%s%s)\\s*", form, zone);
+}
+
+static char *time_text_kept(const char *value, const DataType *to)
+{
+    g_autofree char *pattern = cast_time_pattern(to->text);
+    return sql_format("regexp_full_match(({sql})::VARCHAR, '(?i)' || {text})", value, pattern);
 }
 
 static char *loses(const char *value, const char *result, const DataType *from, const DataType *to);
@@ -268,15 +274,22 @@ char *cast_or_null(const char *value, const char *from, const char *to)
     return cast_or(value, from, to, "NULL");
 }
 
-char *cast_or_fail(const char *value, const char *from, const char *to, const char *column)
+char *cast_failure(const char *value, const char *to, const char *column)
 {
     g_autofree char *before = g_strdup_printf("The column \"%s\" has the value \"", column);
     g_autofree char *after = g_strdup_printf(
         "\", which %s cannot hold exactly. Correct or round it, or choose another type.", to);
-    g_autofree char *failure =
-        sql_format("error({text} || left(({sql})::VARCHAR, 200) || {text})", before, value, after);
+    return sql_format("error({text} || left(({sql})::VARCHAR, 200) || {text})", before, value,
+                      after);
+}
+
+char *cast_or_fail(const char *value, const char *from, const char *to, const char *column)
+{
+    g_autofree char *failure = cast_failure(value, to, column);
     return cast_or(value, from, to, failure);
 }
+
+const Casts exact_casts = {cast_or_fail, cast_or_null, cast_loses};
 
 static char *wider_number(const DataType *first, const DataType *second)
 {

@@ -17,6 +17,25 @@ char *cast_or_null(const char *value, const char *from, const char *to);
 /* A condition, never NULL: the value is not NULL, and would be lost. */
 char *cast_loses(const char *value, const char *from, const char *to);
 
+/* Those three, as whoever may compute on another engine calls them. */
+typedef struct {
+    char *(*or_fail)(const char *value, const char *from, const char *to, const char *column);
+    char *(*or_null)(const char *value, const char *from, const char *to);
+    char *(*loses)(const char *value, const char *from, const char *to);
+} Casts;
+
+extern const Casts exact_casts;
+
+/* The same in functions that other engines have. Where those cannot tell whether a value is kept,
+ * as for a DOUBLE of more than 15 digits, it fails the statement. */
+extern const Casts portable_casts;
+
+/* SQL that fails as cast_or_fail does. */
+char *cast_failure(const char *value, const char *to, const char *column);
+
+/* The form of the texts that are exactly a value of a date or time type. */
+char *cast_time_pattern(const char *type);
+
 /* Whether no value of `from` can be lost, so that there is nothing to count. */
 bool cast_is_safe(const char *from, const char *to);
 

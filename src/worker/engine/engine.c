@@ -248,11 +248,11 @@ json_t *engine_tree(Engine *engine, const char *call, GError **error)
     g_autofree char *text = NULL;
     TRY(engine_value(engine, query, &text, error));
 
-    /* A number too large for a DOUBLE is printed as a bare word, which is no JSON. */
-    g_autoptr(GString) readable = g_string_new(text);
-    g_string_replace(readable, "\"value\":Infinity}", "\"value\":0}", 0);
-    g_string_replace(readable, "\"value\":-Infinity}", "\"value\":0}", 0);
-    json_t *tree = json_loads(readable->str, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, NULL);
+    /* Within a string these names would have a backslash before their second quote. */
+    g_autoptr(GRegex) number = g_regex_new(
+        "\"(value|upper|lower)\":(-?([0-9][-+.0-9eE]*|Infinity|NaN))", G_REGEX_RAW, 0, NULL);
+    g_autofree char *readable = g_regex_replace(number, text, -1, 0, "\"\\1\":\"\\2\"", 0, NULL);
+    json_t *tree = json_loads(readable, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, NULL);
     TRY(tree != NULL || messages_refuse_depth(error));
     return tree;
 }

@@ -34,7 +34,7 @@ json_t *engine_rows(Engine *engine, const char *query, GError **error);
 bool engine_value(Engine *engine, const char *query, char **value, GError **error);
 
 /* The tree that a `call` of json_serialize_sql or json_serialize_plan gives. Its numbers are reals,
- * and rounded: it is to be read, never printed. Fails with ERROR_LIMIT if it is too deep. */
+ * but a constant's value is its exact text. Fails with ERROR_LIMIT if it is too deep. */
 json_t *engine_tree(Engine *engine, const char *call, GError **error);
 
 /* A result of any size, a chunk at a time, in order. The engine is in use until it is freed. */

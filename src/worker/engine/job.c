@@ -21,6 +21,7 @@ struct JobControl {
     GThread *thread;
     GAsyncQueue *replies; /* JSON null stands for "none will come" */
     atomic_bool cancelled;
+    atomic_int percent;
     atomic_bool finished;
     atomic_int paths_given;
     const char *_Atomic phase; /* NULL while rows are being counted */
@@ -56,6 +57,18 @@ void job_warn(Job *job, const char *column, int64_t count, const char *format, .
     g_mutex_lock(&job->control->lock);
     json_array_append_new(job->warnings, warning);
     g_mutex_unlock(&job->control->lock);
+}
+
+void job_drop_warnings_after(Job *job, size_t count)
+{
+    while (json_array_size(job->warnings) > count) {
+        json_array_remove(job->warnings, count);
+    }
+}
+
+void job_set_percent(Job *job, int percent)
+{
+    job->control->percent = percent;
 }
 
 void job_set_phase(Job *job, const char *phase)
@@ -150,7 +163,8 @@ static void report_progress(Job *job)
 {
     const char *phase = job->control->phase;
     int64_t rows = job->control->rows;
-    double percent = engine_progress(job->engine);
+    int told = job->control->percent;
+    double percent = told > 0 ? told : engine_progress(job->engine);
     g_autofree char *count = text_count(rows, "row");
     g_autofree char *message = phase ? g_strdup(phase) : g_strconcat(count, " received", NULL);
     g_autoptr(json_t) event = json_pack("{ss ss sI so}", "event", "progress", "message", message,
@@ -242,6 +256,7 @@ void job_free(Job *job)
     json_decref(job->warnings);
     json_decref(job->detected);
     json_decref(job->params);
+    json_decref(job->computed_by);
     g_free(job);
 }
 

@@ -5,6 +5,7 @@
 #include "worker/engine/engine.h"
 
 typedef struct JobControl JobControl;
+typedef struct Remote Remote;
 
 typedef struct {
     const json_t *request; /* the server's first message */
@@ -13,6 +14,8 @@ typedef struct {
     json_t *warnings;
     json_t *params;   /* their names, once params_define was called */
     json_t *detected; /* what a source guessed of how to read its file, or NULL; the job frees it */
+    Remote *remote;   /* the engine that computes the flow, unless DuckDB does */
+    json_t *computed_by; /* its {"name", "version"}, for the run's record */
     JobControl *control;
 } Job;
 
@@ -26,9 +29,13 @@ char *job_result_path(Job *job);
 void job_warn(Job *job, const char *column, int64_t count, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
+/* Takes back all but the first `count`, for what is computed a second time. */
+void job_drop_warnings_after(Job *job, size_t count);
+
 /* Progress, which the control thread reports a few times a second. `phase` is a literal, such as
  * "saving". Counting rows makes it "N rows received". Any thread. */
 void job_set_phase(Job *job, const char *phase);
+void job_set_percent(Job *job, int percent); /* of another engine's query; 0 if unknown */
 void job_count_rows(Job *job, int64_t more_rows);
 int64_t job_rows_received(Job *job);
 

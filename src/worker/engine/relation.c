@@ -15,6 +15,7 @@ Relation *relation_new(Job *job, const char *query, GError **error)
 {
     g_autoptr(Relation) relation = g_new0(Relation, 1);
     relation->name = next_name();
+    relation->query = g_strdup(query);
     g_autofree char *create = sql_format("CREATE TEMP VIEW {name} AS {sql}", relation->name, query);
     TRY(engine_execute(job->engine, create, error));
 
@@ -56,6 +57,7 @@ void relation_free(Relation *relation)
 {
     g_free(relation->numbered);
     g_free(relation->name);
+    g_free(relation->query);
     json_decref(relation->columns);
     json_decref(relation->origins);
     g_free(relation);
@@ -107,6 +109,15 @@ char *relation_page(const Relation *relation, int64_t offset, int64_t limit)
     return sql_format(
         "SELECT * EXCLUDE ({name}) FROM ({sql}) WHERE {name} >= {int} AND {name} < {int}",
         ROW_NUMBER, relation->numbered, ROW_NUMBER, offset, ROW_NUMBER, end);
+}
+
+json_t *relation_names(const Relation *relation)
+{
+    json_t *names = json_array();
+    JSON_EACH (column, relation->columns) {
+        json_array_append(names, json_member(column, "name"));
+    }
+    return names;
 }
 
 const json_t *relation_find_column(const Relation *relation, const char *name)

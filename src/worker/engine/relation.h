@@ -12,6 +12,8 @@ typedef struct {
     bool is_stream;   /* it can be read only once: see relation_keep */
     bool is_one_scan; /* one thread reads it, in order, as it does a stream */
     bool is_kept;     /* its rows are stored, so reading it again is cheap and gives the same */
+    bool is_remote;   /* another engine has its rows: see remote/remote.h */
+    char *query;      /* that it is a view of */
     char *numbered;   /* a quick query for relation_numbered, if the source has one */
     bool has_gaps;    /* its numbers are those from before a filter */
     json_t *origins;  /* of each column, where a flow is traced: see bound_plan.h */
@@ -42,6 +44,9 @@ char *relation_numbered(const Relation *relation);
 
 /* A query of `limit` of its rows from `offset` on. Over a snapshot it is quick at any offset. */
 char *relation_page(const Relation *relation, int64_t offset, int64_t limit);
+
+/* The names of its columns, as an array. */
+json_t *relation_names(const Relation *relation);
 
 /* The column of this name, in any case, or NULL. Borrowed. */
 const json_t *relation_find_column(const Relation *relation, const char *name);

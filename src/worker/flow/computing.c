@@ -101,13 +101,13 @@ static char *convert_to_type(Step *step, const Computed *entry, GError **error)
     TRY(column);
     const char *from = column_type(column);
     g_autofree char *value = column_sql(column);
-    g_autofree char *exact = cast_or_fail(value, from, entry->type, entry->name);
+    g_autofree char *exact = step_casts(step)->or_fail(value, from, entry->type, entry->name);
     if (cast_is_safe(from, entry->type) || !type_is_number(type_family(from)) ||
         !type_is_number(type_family(entry->type))) {
         return g_steal_pointer(&exact);
     }
 
-    g_autofree char *loses = cast_loses(value, from, entry->type);
+    g_autofree char *loses = step_casts(step)->loses(value, from, entry->type);
     int64_t rounded = 0;
     TRY(step_count(step, loses, &rounded, error));
     if (rounded > 0) {

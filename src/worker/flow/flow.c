@@ -1,6 +1,7 @@
 #include "worker/flow/flow.h"
 
 #include "worker/flow/node.h"
+#include "worker/remote/remote.h"
 
 struct Flow {
     Job *job;
@@ -69,7 +70,8 @@ static void pass_needs_back(Flow *flow)
         if (type == NULL) {
             continue;
         }
-        bool may_read = json_flag(flow->plan, "use_data") && !step->is_live;
+        bool may_read = json_flag(flow->plan, "use_data") &&
+                        (!step->is_live || json_flag(flow->plan, "compile"));
         step->has_rows = step->has_rows || flow->purpose == FLOW_RUN ||
                          (may_read && type->needs_rows != NULL && type->needs_rows(step->node));
         for (guint j = 0; j < step->inputs->len; j++) {
@@ -79,6 +81,12 @@ static void pass_needs_back(Flow *flow)
             input->needs_order = input->needs_order || !type->ignores_order;
         }
     }
+}
+
+/* A table or a view has no order of rows, and another engine would sort them in vain. */
+static bool is_in_database(const json_t *sink)
+{
+    return json_text_is(sink, "type", "table") || json_text_is(sink, "type", "view");
 }
 
 Flow *flow_new(Job *job, const json_t *plan, FlowPurpose purpose, GError **error)
@@ -103,7 +111,7 @@ Flow *flow_new(Job *job, const json_t *plan, FlowPurpose purpose, GError **error
         Step *input = add_step(flow, json_text(sink, "input"));
         if (input != NULL) {
             input->readers++;
-            input->needs_order = true;
+            input->needs_order = input->needs_order || job->remote == NULL || !is_in_database(sink);
         } else if (purpose == FLOW_RUN) {
             return fail_null(error, ERROR_INVALID, "An output reads no node. Give it one input.");
         }
@@ -124,7 +132,7 @@ bool flow_lacks_fault(const GError *error)
 
 bool flow_find_fault(Flow *flow, GError **error)
 {
-    TRY(flow_lacks_fault(*error));
+    TRY(flow_lacks_fault(*error) && flow->job->remote == NULL);
     for (guint i = 0; i < flow->order->len; i++) {
         const Step *step = flow->order->pdata[i];
         for (guint j = 0; step->has_rows && j < step->probes->len; j++) {
@@ -165,6 +173,9 @@ static bool compile_step(Step *step, GError **error)
     step->output = step->inputs->len > 0 ? step_input(step, 0)->output : NULL;
     TRY(step->type->compile(step, error));
     bool is_shared = step->output != NULL && step->readers > 1;
+    if (is_shared && step_is_remote(step) && step->has_rows && step->inputs->len > 0) {
+        return remote_store(step->job->remote, step->output, error);
+    }
     return !is_shared || step_keep(step, error);
 }
 
@@ -197,6 +208,9 @@ bool flow_blame(Flow *flow, const json_t *sink, GError **error)
 {
     const Step *input = flow_step(flow, json_text(sink, "input"));
     bool is_unnamed = json_flag(sink, "unnamed") || json_flag(input->node, "unnamed");
+    if (flow->job->remote != NULL) {
+        remote_blame(flow->job->remote, error);
+    }
     if (flow->purpose == FLOW_RUN && flow_find_fault(flow, error)) {
         return false;
     }

@@ -9,22 +9,16 @@ static json_t *live_source(const json_t *node)
     return json_text_is(source, "type", "live_table") ? source : NULL;
 }
 
+/* Another engine reads its tables itself. */
 static bool has_live_tables(const json_t *plan)
 {
+    TRY(json_member(plan, "engine") == NULL);
     JSON_EACH (node, json_member(plan, "nodes")) {
         if (live_source(node) != NULL) {
             return true;
         }
     }
     return false;
-}
-
-/* What is computed a second time must not warn twice. */
-static void drop_warnings_after(Job *job, size_t count)
-{
-    while (json_array_size(job->warnings) > count) {
-        json_array_remove(job->warnings, count);
-    }
 }
 
 static void use_all(json_t *used, const Step *step)
@@ -77,7 +71,7 @@ json_t *live_tables_narrow(Job *job, const json_t *plan, GError **error)
     json_t *used = flow_examined(flow);
     size_t warnings = json_array_size(job->warnings);
     TRY(rehearse(flow, used, error));
-    drop_warnings_after(job, warnings);
+    job_drop_warnings_after(job, warnings);
 
     JSON_EACH (sink, json_member(narrowed, "sinks")) {
         use_all(used, flow_step(flow, json_text(sink, "input")));
@@ -114,6 +108,6 @@ bool live_tables_blame(Job *job, const json_t *plan, GError **error)
         g_propagate_error(error, g_steal_pointer(&cause));
     }
     job_release_between(job, before, job_mark(job));
-    drop_warnings_after(job, warnings);
+    job_drop_warnings_after(job, warnings);
     return false;
 }

@@ -8,6 +8,7 @@
 #include "worker/flow/aggregates.h"
 #include "worker/flow/columns.h"
 #include "worker/flow/projection.h"
+#include "worker/remote/fetch.h"
 
 #define CELL "millrace cell/"
 
@@ -78,7 +79,7 @@ static bool find_headings(Pivot *pivot, GError **error)
     g_autofree char *query =
         sql_format("SELECT DISTINCT {name} FROM {name} ORDER BY 1 NULLS LAST LIMIT {int}",
                    column_name(pivot->column), step->output->name, room + 1);
-    g_autoptr(json_t) rows = engine_rows(step->job->engine, query, error);
+    g_autoptr(json_t) rows = fetch_rows(step->job, step->output, query, error);
     TRY(rows);
     if ((int64_t)json_array_size(rows) > room) {
         g_autofree char *limit = text_count(settings()->max_columns, "column");
@@ -111,7 +112,7 @@ static char *only_value(const Pivot *pivot, const json_t *keys)
     g_autofree char *row = columns_describe_row(keys);
     sql_add(sql,
             " THEN error(count(*) || ' rows have ' || {sql} || ', and a cell holds one value. "
-            "Choose a `func` to combine them.') ELSE any_value({name}) END",
+            "Choose a `func` to combine them.') ELSE min({name}) END",
             row, column_name(pivot->value));
     return g_strdup(sql_text(sql));
 }
@@ -154,7 +155,7 @@ static bool spread_cells(Pivot *pivot, GError **error)
     g_autoptr(Projection) projection = projection_of(pivot->by);
     JSON_EACH (heading, pivot->headings) {
         g_autofree char *cell = sql_format(
-            "coalesce(any_value(CASE WHEN CAST({name} AS VARCHAR) IS NOT DISTINCT FROM {sql} THEN "
+            "coalesce(min(CASE WHEN CAST({name} AS VARCHAR) IS NOT DISTINCT FROM {sql} THEN "
             "{name} END), {sql})",
             column_name(pivot->column), json_text(heading, "sql"), CELL, is_count ? "0" : "NULL");
         const char *name = json_text(heading, "name");

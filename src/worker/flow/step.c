@@ -2,6 +2,8 @@
 
 #include "worker/engine/types.h"
 #include "worker/flow/lineage.h"
+#include "worker/remote/fetch.h"
+#include "worker/remote/remote.h"
 
 /* The engine binds every view under the one that it reads, each time. Storing the rows after
  * this many keeps a long flow's cost linear, and its depth within the engine's limit. */
@@ -53,6 +55,16 @@ Sql *step_sql(const Step *step)
     return sql_new(&duckdb_dialect);
 }
 
+bool step_is_remote(const Step *step)
+{
+    return step->job->remote != NULL;
+}
+
+const Casts *step_casts(const Step *step)
+{
+    return step_is_remote(step) ? &portable_casts : &exact_casts;
+}
+
 bool step_adopt(Step *step, Relation *relation)
 {
     TRY(relation);
@@ -86,9 +98,28 @@ static void trace(Step *step, const Sql *query, Relation *result)
     lineage_trace(step->job, sql_text(query), readable, result, step->examined);
 }
 
+/* What the engine refuses of the whole query it refuses of some field's part, if any is at fault.
+ */
+static Relation *define_remotely(Step *step, const char *query, GError **error)
+{
+    Remote *remote = step->job->remote;
+    Relation *result = remote_define(remote, query, step_id(step), step->needs_order, error);
+    for (guint i = 0; result == NULL && i < step->probes->len; i++) {
+        const Probe *probe = step->probes->pdata[i];
+        g_autoptr(GError) cause = NULL;
+        g_autoptr(Relation) part = remote_define(remote, probe->query, NULL, false, &cause);
+        if (part == NULL && g_str_equal(cause->message, (*error)->message)) {
+            fail_in_field(error, "%s", probe->field);
+            break;
+        }
+    }
+    return result;
+}
+
 bool step_define(Step *step, const Sql *query, GError **error)
 {
-    Relation *result = relation_new(step->job, sql_text(query), error);
+    Relation *result = step_is_remote(step) ? define_remotely(step, sql_text(query), error)
+                                            : relation_new(step->job, sql_text(query), error);
     TRY(result);
     result->is_stream = reads_stream(step);
     if (step->examined != NULL) {
@@ -116,7 +147,7 @@ static bool check_storable(const Relation *relation, GError **error)
 bool step_keep(Step *step, GError **error)
 {
     step->weight = 0;
-    if (step->output->is_kept) {
+    if (step->output->is_kept || step_is_remote(step)) {
         return true;
     }
     TRY(check_storable(step->output, error));
@@ -126,6 +157,8 @@ bool step_keep(Step *step, GError **error)
     const Relation *former = step->output;
     TRY(step_adopt(step, relation_new_empty(step->job, former->columns, error)));
     step->output->origins = json_incref(former->origins);
+    g_free(step->output->query);
+    step->output->query = sql_format("FROM {name}", former->name);
     return true;
 }
 
@@ -142,8 +175,14 @@ bool step_count(Step *step, const char *condition, int64_t *count, GError **erro
     }
     TRY(step_settle(step, error));
     g_autofree char *query =
-        sql_format("SELECT count(*) FROM {name} WHERE {sql}", step->output->name, condition);
-    return engine_count(step->job->engine, query, count, error);
+        sql_format("SELECT 1 FROM {name} WHERE {sql}", step->output->name, condition);
+    return fetch_count(step->job, step->output, query, count, error);
+}
+
+bool step_refuse(const Step *step, const char *field, const char *what, GError **error)
+{
+    translator_refuse(step->job->remote->translator, what, error);
+    return fail_in_field(error, "%s", field);
 }
 
 void step_warn(Step *step, const char *column, int64_t count, const char *format, ...)

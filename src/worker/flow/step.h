@@ -1,6 +1,7 @@
 /* One node of a flow while it is compiled, and what a node's file may ask of it. */
 #pragma once
 
+#include "worker/engine/cast.h"
 #include "worker/engine/relation.h"
 #include "worker/engine/user_sql.h"
 #include "worker/sql/builder.h"
@@ -41,8 +42,14 @@ void step_free(Step *step);
 const char *step_id(const Step *step);
 Step *step_input(const Step *step, size_t index);
 
-/* An empty query in the dialect of the step's engine. */
+/* An empty query. */
 Sql *step_sql(const Step *step);
+
+/* Whether another engine than DuckDB computes it. Its queries are DuckDB's SQL all the same. */
+bool step_is_remote(const Step *step);
+
+/* The exact casts that its engine can compute. */
+const Casts *step_casts(const Step *step);
 
 /* Makes `query` the step's output. It may read the output so far, and the inputs. */
 bool step_define(Step *step, const Sql *query, GError **error);
@@ -50,7 +57,7 @@ bool step_define(Step *step, const Sql *query, GError **error);
 /* Makes `relation`, which it takes, the step's output. Fails if that is NULL. */
 bool step_adopt(Step *step, Relation *relation);
 
-/* Stores the output so far, before it is read more than once. */
+/* Stores the output so far, before it is read more than once. Another engine computes it again. */
 bool step_keep(Step *step, GError **error);
 
 /* Stores it only if a second reading could differ from the first, or would repeat a join. */
@@ -58,6 +65,10 @@ bool step_settle(Step *step, GError **error);
 
 /* Counts the rows of the output so far that meet `condition`; 0 unless the step `has_rows`. */
 bool step_count(Step *step, const char *condition, int64_t *count, GError **error);
+
+/* Fails, saying that the step's engine cannot give DuckDB's answer for `what`, which ends with a
+ * sentence of advice. */
+bool step_refuse(const Step *step, const char *field, const char *what, GError **error);
 
 /* Adds a warning about one of the step's columns, naming the node. */
 void step_warn(Step *step, const char *column, int64_t count, const char *format, ...)

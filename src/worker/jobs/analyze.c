@@ -2,7 +2,9 @@
 #include "worker/engine/params.h"
 #include "worker/flow/flow.h"
 #include "worker/flow/lineage.h"
+#include "worker/flow/statements.h"
 #include "worker/jobs/jobs.h"
+#include "worker/remote/remote.h"
 #include "worker/sinks/sink.h"
 
 static void collect_error(json_t *errors, GError **error)
@@ -51,6 +53,10 @@ static json_t *analyze_plan(Job *job, const json_t *plan)
     params_define(job, plan, &error);
     collect_error(errors, &error);
 
+    JobMark before_engine = job_mark(job);
+    remote_begin(job, plan, false, &error);
+    collect_error(errors, &error);
+
     g_autoptr(Flow) flow = flow_new(job, plan, FLOW_CHECK, NULL);
     const GPtrArray *steps = flow_steps(flow);
     for (guint i = 0; i < steps->len; i++) {
@@ -68,6 +74,11 @@ static json_t *analyze_plan(Job *job, const json_t *plan)
     if (json_flag(plan, "lineage")) {
         json_object_set_new(result, "lineage", trace_sinks(flow, json_member(plan, "sinks")));
     }
+    if (json_flag(plan, "compile") && json_array_size(errors) == 0) {
+        json_put(result, "statements", flow_statements(job, flow, plan, &error));
+        collect_error(errors, &error);
+    }
+    job_release_between(job, before_engine, job_mark(job));
     return result;
 }
 

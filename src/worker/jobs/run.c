@@ -4,6 +4,7 @@
 #include "worker/flow/flow.h"
 #include "worker/flow/live_tables.h"
 #include "worker/jobs/jobs.h"
+#include "worker/remote/remote.h"
 #include "worker/scripts/script.h"
 #include "worker/sinks/sink.h"
 
@@ -66,7 +67,12 @@ static bool prepare_sinks(Job *job, Run *run, GError **error)
     for (size_t i = 0; i < run->count; i++) {
         Sink *sink = &run->sinks[i];
         sink->earlier_state = i > 0 ? run->sinks[i - 1].state : NULL;
-        TRY(run->types[i]->prepare(job, sink, error) || flow_blame(run->flow, sink->plan, error));
+        const SinkType *type = run->types[i];
+        bool stays =
+            !sink->input->is_remote || (type->takes_remote && type->takes_remote(job, sink));
+        bool is_here = stays || sink_fetch_input(job, sink, run->count == 1, error);
+        TRY((is_here && type->prepare(job, sink, error)) ||
+            flow_blame(run->flow, sink->plan, error));
         TRY(fault_point("worker.first_prepared", error));
     }
     return true;
@@ -107,6 +113,26 @@ static bool commit_and_deliver(Job *job, Run *run, GError **error)
     return true;
 }
 
+static json_t *compute(Job *job, Run *run, const json_t *plan, GError **error)
+{
+    run->plan = live_tables_narrow(job, plan, error);
+    TRY(run->plan);
+    bool is_prepared = compile_flow(job, run, error) && check_sinks(job, run, error) &&
+                       prepare_sinks(job, run, error);
+
+    /* A database's read locks would stop a delivery to the very table that was read. */
+    job_release_between(job, run->before_sources, run->after_sources);
+    TRY(is_prepared || live_tables_blame(job, run->plan, error));
+    if (job->remote != NULL) {
+        remote_stop_reading(job->remote);
+    }
+    if (json_flag(job->request, "interactive") && run->count > 0) {
+        return json_incref(run->sinks[0].output);
+    }
+    TRY(commit_and_deliver(job, run, error));
+    return json_pack("{sO*}", "pause", json_member(plan, "pause"));
+}
+
 static json_t *perform_run(Job *job, GError **error)
 {
     const json_t *plan =
@@ -118,19 +144,14 @@ static json_t *perform_run(Job *job, GError **error)
     job_defer(job, run_free, run);
 
     TRY(params_define(job, job->request, error));
-    run->plan = live_tables_narrow(job, plan, error);
-    TRY(run->plan);
-    bool is_prepared = compile_flow(job, run, error) && check_sinks(job, run, error) &&
-                       prepare_sinks(job, run, error);
-
-    /* A database's read locks would stop a delivery to the very table that was read. */
-    job_release_between(job, run->before_sources, run->after_sources);
-    TRY(is_prepared || live_tables_blame(job, run->plan, error));
-    if (json_flag(job->request, "interactive") && run->count > 0) {
-        return json_incref(run->sinks[0].output);
+    JobMark before_engine = job_mark(job);
+    TRY(remote_begin(job, plan, !json_flag(job->request, "interactive"), error));
+    json_t *result = compute(job, run, plan, error);
+    if (job->remote != NULL) {
+        /* Its tables go before the run is said to have ended. */
+        job_release_between(job, before_engine, job_mark(job));
     }
-    TRY(commit_and_deliver(job, run, error));
-    return json_pack("{sO*}", "pause", json_member(plan, "pause"));
+    return result;
 }
 
 const JobType run_job = {.name = "run", .perform = perform_run};

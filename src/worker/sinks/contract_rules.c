@@ -4,6 +4,7 @@
 #include "worker/engine/constant.h"
 #include "worker/engine/types.h"
 #include "worker/engine/user_sql.h"
+#include "worker/remote/fetch.h"
 #include "worker/sinks/contract_wording.h"
 #include "worker/sinks/examples.h"
 #include "worker/sinks/keys.h"
@@ -33,14 +34,15 @@ G_GNUC_PRINTF(2, 3) static void report_broken(Check *check, const char *format, 
 static bool report_rows(Check *check, const char *query, const json_t *names, GError **error)
 {
     Job *job = check->subject->job;
-    g_autofree char *counting = sql_format("SELECT count(*) FROM ({sql})", query);
     int64_t count = 0;
-    TRY(engine_count(job->engine, counting, &count, error));
+    TRY(fetch_count(job, check->subject->rows, query, &count, error));
     if (count == 0) {
         return true;
     }
     g_autoptr(json_t) shown = examples_choose_columns(names, check->subject->rows->columns);
-    json_t *examples = examples_fetch(job, query, shown, error);
+    g_autofree char *first =
+        fetch_first_rows(job, check->subject->rows, query, EXAMPLE_ROWS, error);
+    json_t *examples = first != NULL ? examples_fetch(job, first, shown, error) : NULL;
     TRY(examples);
     json_object_set_new(check->finding, "examples", examples);
     json_set_int(check->finding, "count", count);
@@ -175,7 +177,7 @@ static bool check_row_count(Check *check, GError **error)
 {
     TRY(require_a_bound(check, error));
     int64_t count = 0;
-    TRY(relation_count(check->subject->job, check->subject->rows, &count, error));
+    TRY(fetch_count(check->subject->job, check->subject->rows, NULL, &count, error));
     if (count < json_int(check->rule, "min") ||
         (json_member(check->rule, "max") != NULL && count > json_int(check->rule, "max"))) {
         g_autofree char *rows = text_count(count, "row");
@@ -192,10 +194,15 @@ static bool find_newest(const Check *check, char **newest, GError **error)
         return fail(error, ERROR_INVALID, "The column is %s, and not a date or a timestamp.",
                     check->type);
     }
+    Job *job = check->subject->job;
     g_autofree char *query =
-        sql_format("SELECT epoch_us(max({name})::TIMESTAMPTZ) FROM {name} WHERE isfinite({name})",
-                   check->name, check->subject->rows->name, check->name);
-    return engine_value(check->subject->job->engine, query, newest, error);
+        sql_format("SELECT max({name}) AS newest FROM {name} WHERE isfinite({name})", check->name,
+                   check->subject->rows->name, check->name);
+    g_autofree char *found = fetch_query(job, check->subject->rows, query, error);
+    TRY(found);
+    g_autofree char *instant =
+        sql_format("SELECT epoch_us(newest::TIMESTAMPTZ) FROM ({sql})", found);
+    return engine_value(job->engine, instant, newest, error);
 }
 
 static bool check_freshness(Check *check, GError **error)

@@ -7,12 +7,23 @@
 #include "worker/sinks/outgoing.h"
 #include "worker/stores/bucket.h"
 
+/* A file that Trino wrote may have a column more, and its names in lower case. */
+static bool has_own_names(Job *job, const json_t *draft, const char *file)
+{
+    g_autofree char *query =
+        sql_format("FROM read_parquet({text}, hive_partitioning = false)", file);
+    g_autoptr(json_t) stored = engine_describe(job->engine, query, NULL);
+    g_autofree const char **stored_names = json_texts(stored, "name");
+    g_autofree const char **names = json_texts(json_member(draft, "columns"), "name");
+    return g_strv_equal(stored_names, names);
+}
+
 static bool write_copy(Job *job, const json_t *draft, const char *path, GError **error)
 {
     const json_t *files = json_member(draft, "files");
     TRY(bucket_fetch(job, files, error));
-    if (json_array_size(files) == 1 &&
-        link(json_text(json_array_get(files, 0), "path"), path) == 0) {
+    const char *first = json_text(json_array_get(files, 0), "path");
+    if (json_array_size(files) == 1 && has_own_names(job, draft, first) && link(first, path) == 0) {
         return true;
     }
     g_autoptr(Relation) rows = draft_open(job, draft, error);

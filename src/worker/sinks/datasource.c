@@ -7,6 +7,7 @@
 #include "worker/sinks/copy.h"
 #include "worker/sinks/difference.h"
 #include "worker/sinks/draft.h"
+#include "worker/sinks/in_bucket.h"
 #include "worker/sinks/keys.h"
 #include "worker/sinks/merge.h"
 #include "worker/sinks/overlap.h"
@@ -64,10 +65,20 @@ static const json_t *current_snapshot(const Sink *sink)
     return json_array_size(json_member(current, "columns")) > 0 ? current : NULL;
 }
 
+/* The snapshot that the rows are added to, or NULL. */
+static const json_t *accumulated(const Sink *sink)
+{
+    bool accumulates = is_upsert(sink) || json_text_is(sink->plan, "mode", "append");
+    return accumulates ? current_snapshot(sink) : NULL;
+}
+
 static json_t *write_batch(Job *job, const Sink *sink, GError **error)
 {
     g_autoptr(json_t) sort_keys = resolve_sort_keys(sink, error);
     TRY(sort_keys);
+    if (sink->input->is_remote) {
+        return in_bucket_write(job, sink->input, sort_keys, error);
+    }
     g_autoptr(json_t) batch = draft_new(sink->input->columns, sort_keys);
     TRY(draft_write_file(job, batch, sink->input, !json_flag(sink->plan, "sorted"), error));
     return g_steal_pointer(&batch);
@@ -105,16 +116,17 @@ static json_t *apply_mode(Job *job, const Sink *sink, const json_t *batch, const
         return apply_increment(job, sink, batch, error);
     }
     if (is_upsert(sink)) {
-        g_autoptr(Relation) rows = draft_open(job, batch, error);
+        g_autoptr(Relation) rows = in_bucket_open(job, sink, batch, error);
         TRY(rows && keys_require_unique(job, rows, keys, error));
     }
-    bool accumulates = is_upsert(sink) || json_text_is(sink->plan, "mode", "append");
-    if (!accumulates || current_snapshot(sink) == NULL) {
+    const json_t *held = accumulated(sink);
+    if (held == NULL) {
         return json_share(batch);
     }
     bool replaces = is_upsert(sink) || json_flag(sink->plan, "replaces_keys");
     Replaced replaced = {.keys = replaces ? keys : NULL};
-    return merge_batch(job, current_snapshot(sink), batch, replaced, error);
+    return sink->input->is_remote ? in_bucket_merge(job, held, batch, replaced.keys, error)
+                                  : merge_batch(job, held, batch, replaced, error);
 }
 
 static bool report_difference(Job *job, Sink *sink, const Relation *after, const json_t *keys,
@@ -133,6 +145,7 @@ static bool report_difference(Job *job, Sink *sink, const Relation *after, const
 
 static bool prepare_datasource(Job *job, Sink *sink, GError **error)
 {
+    TRY(!sink->input->is_remote || in_bucket_settle(job, sink, accumulated(sink), error));
     g_autoptr(json_t) batch = write_batch(job, sink, error);
     TRY(batch && sink_admit_rows(sink, json_int(batch, "rows"), error));
     if (sink_is_skipped(sink)) {
@@ -148,7 +161,7 @@ static bool prepare_datasource(Job *job, Sink *sink, GError **error)
     bool is_dry = json_flag(job->request, "dry_run");
     g_autoptr(Relation) rows = NULL;
     if (is_dry || json_array_size(json_member(sink->plan, "contract")) > 0) {
-        rows = draft_open(job, draft, error);
+        rows = in_bucket_open(job, sink, draft, error);
         TRY(rows && contract_enforce(job, sink, rows, error));
     }
     TRY(copy_prepare(job, sink, draft, error));
@@ -162,6 +175,7 @@ static bool prepare_datasource(Job *job, Sink *sink, GError **error)
 const SinkType datasource_sink = {
     .type = "datasource",
     .check = check_datasource,
+    .takes_remote = in_bucket_is_possible,
     .prepare = prepare_datasource,
     .deliver = copy_deliver,
 };

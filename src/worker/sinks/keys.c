@@ -1,5 +1,6 @@
 #include "worker/sinks/keys.h"
 
+#include "worker/remote/fetch.h"
 #include "worker/sinks/examples.h"
 
 json_t *keys_resolve(const Relation *relation, const json_t *keys, GError **error)
@@ -32,10 +33,11 @@ void keys_add_present(Sql *sql, const json_t *keys)
     }
 }
 
-static bool refuse_any(Job *job, const char *query, const json_t *names, const char *problem,
-                       const char *advice, GError **error)
+static bool refuse_any(Job *job, const Relation *rows, const char *query, const json_t *names,
+                       const char *problem, const char *advice, GError **error)
 {
-    g_autoptr(json_t) examples = examples_fetch(job, query, names, error);
+    g_autofree char *first = fetch_first_rows(job, rows, query, 1, error);
+    g_autoptr(json_t) examples = first != NULL ? examples_fetch(job, first, names, error) : NULL;
     TRY(examples);
     g_autofree char *shown = examples_to_text(examples, 1);
     return shown[0] == '\0' ||
@@ -49,12 +51,13 @@ bool keys_require_unique(Job *job, const Relation *relation, const json_t *keys,
     keys_add_present(missing, keys);
     sql_add(missing, ")");
     g_autoptr(json_t) shown = examples_choose_columns(keys, relation->columns);
-    TRY(refuse_any(job, sql_text(missing), shown, "A row to upsert has a NULL key",
+    TRY(refuse_any(job, relation, sql_text(missing), shown, "A row to upsert has a NULL key",
                    "Give every row a key, or leave such rows out.", error));
 
     g_autofree char *repeated =
         sql_format("SELECT {names} FROM {name} GROUP BY ALL HAVING count(*) > 1 ORDER BY ALL", keys,
                    relation->name);
-    return refuse_any(job, repeated, keys, "A key comes more than once in the rows to upsert",
+    return refuse_any(job, relation, repeated, keys,
+                      "A key comes more than once in the rows to upsert",
                       "Keep one row for each key, or add a column to the keys.", error);
 }

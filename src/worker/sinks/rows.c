@@ -4,6 +4,7 @@
 #include "common/settings.h"
 #include "common/text.h"
 #include "worker/formats/json_write.h"
+#include "worker/remote/fetch.h"
 #include "worker/sinks/sink.h"
 #include "worker/sql/builder.h"
 
@@ -58,7 +59,9 @@ static bool prepare_rows(Job *job, Sink *sink, GError **error)
 
     g_autoptr(JsonFile) file = begin_result(job, sink->input, error);
     TRY(file);
-    g_autofree char *page = relation_page(sink->input, offset, limit + 1);
+    g_autofree char *wanted = relation_page(sink->input, offset, limit + 1);
+    g_autofree char *page = fetch_query(job, sink->input, wanted, error);
+    TRY(page);
     int64_t rows = 0;
     TRY(json_file_add_rows(file, page, sink->input->columns, ROWS_AS_ARRAYS, limit, &rows, error));
     bool is_truncated = rows > limit;
@@ -68,11 +71,16 @@ static bool prepare_rows(Job *job, Sink *sink, GError **error)
     if (wants_total) {
         int64_t total = offset + rows;
         bool saw_the_end = !is_truncated && (rows > 0 || offset == 0);
-        TRY(saw_the_end || relation_count(job, sink->input, &total, error));
+        TRY(saw_the_end || fetch_count(job, sink->input, NULL, &total, error));
         json_set_int(members, "total", total);
     }
     json_set_int(sink->output, "rows", MIN(rows, limit));
     return end_result(job, file, members, error);
 }
 
-const SinkType rows_sink = {.type = "rows", .prepare = prepare_rows};
+static bool always(Job *job, const Sink *sink)
+{
+    return true;
+}
+
+const SinkType rows_sink = {.type = "rows", .takes_remote = always, .prepare = prepare_rows};

@@ -1,6 +1,8 @@
 #include "worker/sinks/sink.h"
 
 #include "worker/formats/json_write.h"
+#include "worker/remote/fetch.h"
+#include "worker/remote/remote.h"
 
 extern const SinkType attachment_sink;
 extern const SinkType chart_sink;
@@ -14,11 +16,23 @@ extern const SinkType file_sink;
 extern const SinkType profile_sink;
 extern const SinkType rows_sink;
 extern const SinkType table_sink;
+extern const SinkType view_sink;
 
 static const SinkType *const sink_types[] = {
-    &attachment_sink, &chart_sink,    &compare_sink, &contract_check_sink, &contract_proposal_sink,
-    &datasource_sink, &download_sink, &email_sink,   &file_sink,           &profile_sink,
-    &rows_sink,       &table_sink,    NULL,
+    &attachment_sink,
+    &chart_sink,
+    &compare_sink,
+    &contract_check_sink,
+    &contract_proposal_sink,
+    &datasource_sink,
+    &download_sink,
+    &email_sink,
+    &file_sink,
+    &profile_sink,
+    &rows_sink,
+    &table_sink,
+    &view_sink,
+    NULL,
 };
 
 const SinkType *sink_type(const json_t *plan, GError **error)
@@ -48,6 +62,20 @@ bool sink_admit_rows(Sink *sink, int64_t rows, GError **error)
 bool sink_is_skipped(const Sink *sink)
 {
     return json_text_is(sink->output, "status", "skipped");
+}
+
+bool sink_fetch_input(Job *job, Sink *sink, bool as_stream, GError **error)
+{
+    Relation *rows = fetch_relation(job, sink->input, as_stream, error);
+    TRY(rows);
+    job_defer(job, (GDestroyNotify)relation_free, rows);
+    sink->input = rows;
+    return true;
+}
+
+bool sink_is_on_engine(Job *job, const Sink *sink)
+{
+    return remote_is_connection(job, json_member(sink->plan, "connection"));
 }
 
 bool sink_write_result(Job *job, const json_t *result, GError **error)

@@ -18,6 +18,13 @@ typedef struct {
     /* Optional. Finds the mistakes that the input's columns alone show. Reads no row. */
     bool (*check)(Job *job, Sink *sink, GError **error);
 
+    /* Optional. Whether it takes the rows where another engine has them; else they are fetched. */
+    bool (*takes_remote)(Job *job, const Sink *sink);
+
+    /* Optional. The statement that such an engine is given for the sink, if that is no mere query.
+     */
+    char *(*statement)(Job *job, const Sink *sink, GError **error);
+
     /* Computes the rows and whatever can fail, writing only in the job's folder. */
     bool (*prepare)(Job *job, Sink *sink, GError **error);
 
@@ -31,6 +38,12 @@ const SinkType *sink_type(const json_t *plan, GError **error);
  * `status`. Unless it is then skipped, check its contract next, with contract_enforce. */
 bool sink_admit_rows(Sink *sink, int64_t rows, GError **error);
 bool sink_is_skipped(const Sink *sink);
+
+/* Puts the rows of its remote input in that one's place. See fetch_relation. */
+bool sink_fetch_input(Job *job, Sink *sink, bool as_stream, GError **error);
+
+/* Whether its `connection` is the flow's engine. */
+bool sink_is_on_engine(Job *job, const Sink *sink);
 
 /* For an interactive sink whose result is a small document. */
 bool sink_write_result(Job *job, const json_t *result, GError **error);

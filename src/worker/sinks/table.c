@@ -1,7 +1,9 @@
 /* A database's table: {connection, table, mode, keys, where, post_sql}.
  *
- * The database is not touched before the delivery, so a dry run needs no right to it. */
-#include "worker/databases/writer.h"
+ * The database is not touched before the delivery, so a dry run needs no right to it. If it is the
+ * flow's engine, the rows wait there in a table of the run's, and never leave it. */
+#include "worker/remote/fetch.h"
+#include "worker/remote/tables.h"
 #include "worker/sinks/contract.h"
 #include "worker/sinks/draft.h"
 #include "worker/sinks/keys.h"
@@ -44,8 +46,10 @@ static bool check_table(Job *job, Sink *sink, GError **error)
     g_autoptr(json_t) keys = resolve_keys(sink, error);
     TRY(keys);
     const char *where = json_text(sink->plan, "where");
+    Relation rows = *sink->input;
+    rows.is_remote = sink_is_on_engine(job, sink);
     TRY(where == NULL ||
-        table_where_check(job, where, is_mode(sink, "incremental") ? sink->input : NULL, error) ||
+        table_where_check(job, where, is_mode(sink, "incremental") ? &rows : NULL, error) ||
         fail_in_field(error, "where"));
     return check_names(sink, error);
 }
@@ -61,13 +65,15 @@ static Relation *store_rows(Job *job, Relation *rows, GError **error)
 static bool admit_rows(Job *job, Sink *sink, const Relation *rows, GError **error)
 {
     int64_t count = 0;
-    return relation_count(job, rows, &count, error) && sink_admit_rows(sink, count, error);
+    return fetch_count(job, rows, NULL, &count, error) && sink_admit_rows(sink, count, error);
 }
 
 static bool prepare_table(Job *job, Sink *sink, GError **error)
 {
     sink->state = sink->input;
-    if (!sink->input->is_kept) {
+    if (sink->input->is_remote) {
+        TRY(remote_store(job->remote, sink->input, error));
+    } else if (!sink->input->is_kept) {
         sink->state = store_rows(job, sink->input, error);
         TRY(sink->state);
         job_defer(job, (GDestroyNotify)relation_free, sink->state);
@@ -110,6 +116,7 @@ static bool write_table(Job *job, Sink *sink, Target *target, GError **error)
     Change change = {
         .mode = write_mode(sink),
         .rows = matching != NULL ? matching : sink->state,
+        .held = &remote_held_rows,
         .keys = keys,
         .slice = slice,
         .post_sql = json_text(sink->plan, "post_sql"),
@@ -123,7 +130,8 @@ static bool write_table(Job *job, Sink *sink, Target *target, GError **error)
 static bool deliver_table(Job *job, Sink *sink, GError **error)
 {
     job_set_phase(job, "waiting for the table");
-    Target *target = target_open(job, json_member(sink->plan, "connection"),
+    Session *engine = sink->input->is_remote ? job->remote->session : NULL;
+    Target *target = target_open(job, json_member(sink->plan, "connection"), engine,
                                  json_text(sink->plan, "table"), error);
     TRY(target);
     bool is_written = write_table(job, sink, target, error);
@@ -134,6 +142,7 @@ static bool deliver_table(Job *job, Sink *sink, GError **error)
 const SinkType table_sink = {
     .type = "table",
     .check = check_table,
+    .takes_remote = sink_is_on_engine,
     .prepare = prepare_table,
     .deliver = deliver_table,
 };

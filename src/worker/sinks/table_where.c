@@ -4,6 +4,7 @@
 #include "worker/databases/literal.h"
 #include "worker/engine/types.h"
 #include "worker/engine/user_sql.h"
+#include "worker/remote/remote.h"
 
 #define TARGET "$target"
 
@@ -181,7 +182,8 @@ static Relation *filter(Job *job, const char *condition, const Relation *rows, G
     g_autoptr(UserSql) checked = user_expression(job, condition, error);
     TRY(checked);
     g_autofree char *query = sql_format("FROM {name} WHERE {sql}", rows->name, checked->sql);
-    return relation_new(job, query, error);
+    return rows->is_remote ? remote_define(job->remote, query, NULL, false, error)
+                           : relation_new(job, query, error);
 }
 
 bool table_where_check(Job *job, const char *where, const Relation *rows, GError **error)

@@ -65,6 +65,8 @@ typedef struct {
     const char *carry_other_slices;
 } Writing;
 
+typedef struct Computing Computing;
+
 typedef struct {
     const char *name; /* starts its messages: "PostgreSQL" */
 
@@ -95,6 +97,7 @@ typedef struct {
     const DialectType *types;  /* ends with the entry whose `type` is NULL */
 
     Writing writing;
+    const Computing *computing; /* NULL unless it can be a flow's engine */
 } Dialect;
 
 /* The standard's upsert. */

@@ -8,7 +8,10 @@ from types import SimpleNamespace
 import pytest
 
 from databases.link import Link, warned
-from support import Server, free_port, require_module
+from engines import expressions
+from engines.comparing import live, to_table
+from flows.building import ask, compute, flow, node
+from support import ApiError, Server, free_port, require_module
 from support.outputs import output_flow
 
 sqlglot = require_module("sqlglot")
@@ -277,3 +280,59 @@ def test_a_missing_driver_is_named_and_a_library_is_no_driver(odbc_drivers, fold
     assert "host and port" in link.test_connection(**free_tds, tls="none")
     saving = {"SaveFile": f"{tmp_path}/saved"}
     assert 'cannot set "SaveFile"' in link.test_connection(**free_tds, tls="none", options=saving)
+
+
+ENGINE_COLUMNS = [
+    *(f"{name}|3|18|0|DECIMAL|1" for name in ("ID", "I", "J")),
+    *(f"{name}|12|99|0|VARCHAR|a" for name in "SUG"),
+    *("N|3|12|3|DECIMAL|1", "F|8|53|0|DOUBLE|1", "O|-7|1|0|BOOLEAN|1", "D|91|10|0|DATE|2026-01-01"),
+    "TS|93|26|6|TIMESTAMP_NTZ|2026-01-01 00:00:00",
+    "Z|2001|35|6|TIMESTAMP_TZ|2026-01-01 00:00:00 +00:00",
+]
+
+
+def assert_is_snowflakes(text):
+    [tree] = sqlglot.parse(text, "snowflake")
+    assert not isinstance(tree, sqlglot.exp.Command), text
+    unknown = {function.name for function in tree.find_all(sqlglot.exp.Anonymous)}
+    assert unknown <= {"trunc"}  # which its reference has, as TRUNCATE's other name
+
+
+def test_snowflake_is_given_every_portable_function_in_its_own_words(vendor):
+    link = vendor("snowflake", ENGINE_COLUMNS)
+    whole = node("cast", columns=[{"name": name, "type": "INTEGER"} for name in ("ID", "I", "J")])
+    aggregates = expressions.listed(expressions.AGGREGATES)
+    steps = [
+        *(
+            compute(**{each: each for each in family if not each.startswith("last_value")})
+            for family in expressions.SCALARS.values()
+        ),
+        node("sql", sql=f"SELECT {', '.join(aggregates)} FROM whole GROUP BY g"),
+        node("split", column="S", separator=",", to_rows=True),
+        node("unique", columns=["G"]),
+    ]
+    for step in steps:
+        nodes = [live("t"), whole | {"id": "whole"}, step]
+        answer = ask(link.folder, "compile", *nodes, engine="~/db", params={"least": 5})
+        assert_is_snowflakes(answer["statements"][0]["sql"])
+    with pytest.raises(ApiError, match="Snowflake cannot give DuckDB's answer for.*last_value"):
+        last = compute(x="last_value(s) OVER (ORDER BY id)")
+        ask(link.folder, "compile", live("t"), last, engine="~/db")
+
+
+def test_snowflake_writes_a_table_and_a_view_from_its_own_tables(vendor):
+    link = vendor("snowflake", COLUMNS[:2], answer=["count(*)", "c1|-5|19|0|bigint|1"])
+    view = {"type": "view", "connection": "~/db", "view": "report"}
+    outputs = [node("output", to=to) for to in (to_table("replace", "t"), view)]
+    link.folder.save(flow(live("t"), node("filter", where="id > 0"), *outputs))
+    link.folder.run("Flow")
+    written = [text for text in link.sent() if text.startswith(("CREATE", "INSERT"))]
+    assert [" ".join(text.split()[:3]) for text in written] == [
+        "CREATE TEMPORARY TABLE",
+        'INSERT INTO "T"',
+        "CREATE OR REPLACE",
+    ]
+    assert '"REPORT" COPY GRANTS AS' in written[2]
+    assert "millrace_until" in written[1] and "millrace_until" not in written[2]
+    for text in written:
+        assert_is_snowflakes(text)

@@ -384,8 +384,8 @@ def comparable(rows, table):
     return cells if table.is_ordered else sorted(cells, key=repr)
 
 
-def assert_flow_gives(folder, nodes, ends):
-    folder.save(flow(*nodes, *(output(end, end) for end in ends)))
+def assert_flow_gives(folder, nodes, ends, **fields):
+    folder.save(flow(*nodes, *(output(end, end) for end in ends), **fields))
     folder.run("Flow")
     selects = [f"SELECT '{end}', to_json(each)::VARCHAR FROM {end} AS each" for end in ends]
     found = folder.rows(" UNION ALL ".join(selects))

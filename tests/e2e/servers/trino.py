@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -12,6 +13,9 @@ from servers.database import USER, Database, DatabaseError, DatabaseServer, Rows
 from support import conda_tools, free_port
 
 JAVA_OPTIONS = ["-Xmx2G", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Duser.timezone=UTC"]
+VARIABLES = {"AWS_EC2_METADATA_DISABLED": "true"}
+
+Properties = dict[str, object]
 
 
 class Trino(DatabaseServer):
@@ -22,42 +26,51 @@ class Trino(DatabaseServer):
     has_transactions = False
     needs_owner = False
 
-    def start(self) -> None:
-        tools = conda_tools("trino", "trino-server")
-        root = tools / "opt/trino-server"
-        self.tls_port = free_port()
-        identity = self.home / "identity.pem"
-        identity.write_text(
-            self.certificates.key.read_text() + self.certificates.certificate.read_text()
-        )
-        files: dict[str, dict[str, object]] = {
-            "config": {
-                "node.environment": "test",
-                "node.bind-ip": "127.0.0.1",
-                "node.internal-address": "127.0.0.1",
-                "http-server.http.port": self.port,
-                "http-server.https.enabled": "true",
-                "http-server.https.port": self.tls_port,
-                "http-server.https.keystore.path": identity,
-                "http-server.log.enabled": "false",
-                "discovery.uri": f"http://127.0.0.1:{self.port}",
-            },
-            "catalog/memory": {"connector.name": "memory"},
-            "catalog/iceberg": {
+    def catalogs(self) -> dict[str, Properties]:
+        return {
+            "memory": {"connector.name": "memory"},
+            "iceberg": {
                 "connector.name": "iceberg",
                 "iceberg.catalog.type": "TESTING_FILE_METASTORE",
                 "hive.metastore.catalog.dir": f"file://{self.home}/iceberg",
             },
         }
-        (self.home / "etc/catalog").mkdir(parents=True)
-        for name, properties in files.items():
+
+    def set_up_node(self, home: Path, config: Properties) -> list[Any]:
+        """Writes a node's settings, and returns the command that starts it in `home`."""
+        tools = conda_tools("trino", "trino-server")
+        root = tools / "opt/trino-server"
+        common: Properties = {
+            "node.environment": "test",
+            "node.bind-ip": "127.0.0.1",
+            "node.internal-address": "127.0.0.1",
+            "http-server.log.enabled": "false",
+            "discovery.uri": f"http://127.0.0.1:{self.port}",
+        }
+        files = {f"catalog/{name}": catalog for name, catalog in self.catalogs().items()}
+        (home / "etc/catalog").mkdir(parents=True)
+        for name, properties in (files | {"config": common | config}).items():
             lines = [f"{key}={value}\n" for key, value in properties.items()]
-            (self.home / f"etc/{name}.properties").write_text("".join(lines))
-        (self.home / "plugin").mkdir()
-        for plugin in ["iceberg", "memory"]:
-            os.symlink(root / "plugin" / plugin, self.home / "plugin" / plugin)
+            (home / f"etc/{name}.properties").write_text("".join(lines))
+        (home / "plugin").mkdir()
+        for plugin in self.catalogs():
+            os.symlink(root / "plugin" / plugin, home / "plugin" / plugin)
         java = [tools / "bin/java", *JAVA_OPTIONS, "-Dconfig=etc/config.properties"]
-        self.launch(*java, "-cp", f"{root}/lib/*", "io.trino.server.TrinoServer")
+        return [*java, "-cp", f"{root}/lib/*", "io.trino.server.TrinoServer"]
+
+    def start(self) -> None:
+        self.tls_port = free_port()
+        identity = self.home / "identity.pem"
+        identity.write_text(
+            self.certificates.key.read_text() + self.certificates.certificate.read_text()
+        )
+        config: Properties = {
+            "http-server.http.port": self.port,
+            "http-server.https.enabled": "true",
+            "http-server.https.port": self.tls_port,
+            "http-server.https.keystore.path": identity,
+        }
+        self.launch(*self.set_up_node(self.home, config), variables=VARIABLES)
 
     def sql(self, text: str, database: str | None = None) -> Rows:
         headers = {

@@ -18,6 +18,8 @@ static const Shape run_options_shape = {
         {"as_of", FIELD_INSTANT, "The instant to take for now."},
         {"send_to_me", FIELD_TEXT,
          "An email output to mail to the caller alone. Nothing is written."},
+        {"engine", FIELD_CHOICE, "With `editor`, a flow leaves its production engine aside.",
+         .choices = CHOICES("production", "editor")},
         {"publish_as", FIELD_TEXT, "A free path for the last step of a flow with no output."}),
 };
 

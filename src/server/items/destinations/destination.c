@@ -9,9 +9,11 @@ extern const DestinationType datasource_destination;
 extern const DestinationType email_destination;
 extern const DestinationType file_destination;
 extern const DestinationType table_destination;
+extern const DestinationType view_destination;
 
 static const DestinationType *const destination_types[] = {
-    &datasource_destination, &email_destination, &file_destination, &table_destination, NULL,
+    &datasource_destination, &email_destination, &file_destination,
+    &table_destination,      &view_destination,  NULL,
 };
 
 const DestinationType *destination_type(const char *type)

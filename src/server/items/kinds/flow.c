@@ -11,10 +11,30 @@ const Shape flow_shape = {
     .title = "Flow",
     .fields = FIELDS(
         PARAMS_FIELD, ZONE_FIELD, SCHEDULE_FIELD,
+        ENGINE_FIELD("engine", "The database that computes it; by default Millrace's own DuckDB."),
+        ENGINE_FIELD(
+            "production_engine",
+            "Computes it for run-now, schedules and groups, while the editor uses `engine`."),
         {"unfinished", FIELD_BOOLEAN, "Saves it unchecked. It cannot run meanwhile.",
          .editor = "hidden"},
         {"nodes", FIELD_OBJECT, "Its steps.", FIELD_LIST, .required = true, .shape = &node_shape}),
 };
+
+static bool check_views(const json_t *document, GError **error)
+{
+    g_autoptr(json_t) plan = graph_to_plan(document, ENGINE_PRODUCTION);
+    const json_t *engine = json_member(json_member(plan, "engine"), "connection");
+    JSON_EACH (sink, json_member(plan, "sinks")) {
+        if (json_text_is(sink, "type", "view") &&
+            !json_equal(json_member(sink, "connection"), engine)) {
+            return fail_field(error, ERROR_INVALID, "nodes",
+                              "The output \"%s\" is a view, which its own database computes, and "
+                              "the flow has another engine. Move it to a flow of its own.",
+                              json_text(sink, "node"));
+        }
+    }
+    return true;
+}
 
 static bool check_flow(const Change *change, GError **error)
 {
@@ -24,21 +44,24 @@ static bool check_flow(const Change *change, GError **error)
     }
     g_autoptr(json_t) nodes = graph_spell_inputs(json_member(change->document, "nodes"));
     g_autoptr(json_t) faults = graph_faults(nodes);
-    return json_array_size(faults) == 0 || error_from_json(json_array_get(faults, 0), error);
+    TRY(json_array_size(faults) == 0 || error_from_json(json_array_get(faults, 0), error));
+    return check_views(change->document, error);
 }
 
 static json_t *outline_flow(const Item *item)
 {
-    return json_flag(item->document, "unfinished") ? NULL : graph_to_plan(item->document);
+    return json_flag(item->document, "unfinished")
+               ? NULL
+               : graph_to_plan(item->document, ENGINE_PRODUCTION);
 }
 
-static json_t *outline_finished(const Item *item, GError **error)
+static json_t *outline_finished(const Item *item, EngineChoice choice, GError **error)
 {
-    json_t *plan = outline_flow(item);
-    return plan != NULL ? plan
-                        : fail_null(error, ERROR_INVALID,
-                                    "\"%s\" was saved unfinished. Finish it, and save it again.",
-                                    item->path);
+    if (json_flag(item->document, "unfinished")) {
+        return fail_null(error, ERROR_INVALID,
+                         "\"%s\" was saved unfinished. Finish it, and save it again.", item->path);
+    }
+    return graph_to_plan(item->document, choice);
 }
 
 static bool publish_last_step(json_t *plan, const char *wanted, GError **error)
@@ -64,7 +87,9 @@ static bool publish_last_step(json_t *plan, const char *wanted, GError **error)
 
 static json_t *plan_flow(const Item *item, const json_t *options, GError **error)
 {
-    g_autoptr(json_t) plan = outline_finished(item, error);
+    EngineChoice choice =
+        json_text_is(options, "engine", "editor") ? ENGINE_EDITOR : ENGINE_PRODUCTION;
+    g_autoptr(json_t) plan = outline_finished(item, choice, error);
     TRY(plan != NULL && publish_last_step(plan, json_text(options, "publish_as"), error));
     JSON_EACH (sink, json_member(plan, "sinks")) {
         json_set_int(sink, "writer", item->id);
@@ -75,7 +100,7 @@ static json_t *plan_flow(const Item *item, const json_t *options, GError **error
 
 static json_t *plan_flow_rows(const Item *item, const json_t *options, GError **error)
 {
-    g_autoptr(json_t) plan = outline_finished(item, error);
+    g_autoptr(json_t) plan = outline_finished(item, ENGINE_EDITOR, error);
     TRY(plan != NULL && graph_narrow(plan, json_text(options, "node"), error));
     return g_steal_pointer(&plan);
 }

@@ -57,13 +57,15 @@ static const char *const old_swap[] = {
     NULL,
 };
 
-#define DIALECT(its_types, its_swap)                                                               \
+extern const Computing clickhouse_computing;
+
+#define DIALECT(its_types, its_swap, its_computing)                                                \
     {                                                                                              \
         .name = "ClickHouse", .quote = '`', .backslash_escapes = true, .name_escapes = true,       \
         .version_query = "SELECT concat('ClickHouse ', version()) AS version",                     \
         .tables_query = tables_query, .subquery = "SELECT * FROM ({query}\n) AS _q",               \
         .sort_key = "{column} {direction} NULLS LAST", .types = (its_types),                       \
-        .writing.first_row = "SELECT 1 AS one FROM {table} LIMIT 1",                               \
+        .computing = (its_computing), .writing.first_row = "SELECT 1 AS one FROM {table} LIMIT 1", \
         .writing.create = "CREATE TABLE {into} ({definitions}) ENGINE = MergeTree "                \
                           "ORDER BY tuple()",                                                      \
         .writing.rename = "RENAME TABLE {from} TO {to}", .writing.swap = (its_swap),               \
@@ -79,5 +81,5 @@ static const char *const old_swap[] = {
                                       "WHERE NOT ifNull({slice}, 0)",                              \
     }
 
-const Dialect clickhouse_dialect = DIALECT(types, swap);
-const Dialect old_clickhouse_dialect = DIALECT(old_types, old_swap);
+const Dialect clickhouse_dialect = DIALECT(types, swap, &clickhouse_computing);
+const Dialect old_clickhouse_dialect = DIALECT(old_types, old_swap, NULL);

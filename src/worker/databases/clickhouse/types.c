@@ -154,6 +154,7 @@ static void type_wide_integer(Column *column, const char *name)
 static void type_as_text(Column *column, const char *name)
 {
     column_set_text(column);
+    column->is_opaque = true;
     bool may_be_null = g_strv_contains(
         (const char *const[]){"Variant", "Dynamic", "SimpleAggregateFunction", NULL}, name);
     column->is_required &= !may_be_null;

@@ -16,6 +16,8 @@ static const DialectType types[] = {
     {NULL, "VARCHAR"},
 };
 
+extern const Computing snowflake_computing;
+
 const Dialect snowflake_dialect = {
     .name = "Snowflake",
     .quote = '"',
@@ -37,6 +39,7 @@ const Dialect snowflake_dialect = {
     .subquery = "SELECT * FROM ({query}\n) AS _q",
     .sort_key = "{column} {direction} NULLS LAST",
     .types = types,
+    .computing = &snowflake_computing,
 
     .writing.first_row = "SELECT 'x' FROM {table} LIMIT 1",
     .writing.zoned = "SELECT column_name FROM {catalog}information_schema.columns "

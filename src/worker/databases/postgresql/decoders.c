@@ -163,6 +163,7 @@ static bool type_numeric(Column *column, int modifier)
 bool postgresql_type_column(Column *column, int modifier)
 {
     int oid = column->native_type;
+    column->is_opaque = oid == OID_MONEY || oid == OID_OID || oid == OID_BPCHAR || oid == OID_JSON;
     if (oid == OID_NUMERIC) {
         return type_numeric(column, modifier);
     }
@@ -183,6 +184,7 @@ bool postgresql_type_column(Column *column, int modifier)
         }
     }
     column_set_type(column, "VARCHAR", decode_bytes, NULL);
+    column->is_opaque = true;
     column->list_text = oid != OID_JSONB ? array_text : NULL;
     return false;
 }

@@ -37,6 +37,8 @@ static const DialectType types[] = {
     {NULL, "text"},
 };
 
+extern const Computing postgresql_computing;
+
 const Dialect postgresql_dialect = {
     .name = "PostgreSQL",
     .quote = '"',
@@ -61,6 +63,7 @@ const Dialect postgresql_dialect = {
     .subquery = "SELECT * FROM ({query}\n) AS _q",
     .sort_key = "{column} {direction} NULLS LAST",
     .types = types,
+    .computing = &postgresql_computing,
 
     .writing.has_transactional_ddl = true,
     .writing.lock = "SELECT pg_advisory_xact_lock(hashtext('millrace'), hashtext({table_text}))",

@@ -47,6 +47,9 @@ static bool request_page(Session *session, const char *route, const char *sql, G
     state->page = trino_parse_page(api->body, &state->rows, error);
     TRY(state->page);
     set_next_route(session, json_text(state->page, "nextUri"));
+    const json_t *done = json_member(json_member(state->page, "stats"), "progressPercentage");
+    job_set_percent(session->job,
+                    state->next_route != NULL ? (int)CLAMP(json_number_value(done), 0, 100) : 0);
     const json_t *problem = json_member(state->page, "error");
     return problem == NULL ||
            session_fail(session, json_text_or(problem, "message", "the statement failed"),

@@ -28,6 +28,8 @@ static const DialectType types[] = {
     {NULL, "varchar"},
 };
 
+extern const Computing trino_computing;
+
 const Dialect trino_dialect = {
     .name = "Trino",
     .quote = '"',
@@ -40,6 +42,7 @@ const Dialect trino_dialect = {
     .subquery = "SELECT * FROM ({query}\n) AS _q",
     .sort_key = "{column} {direction} NULLS LAST",
     .types = types,
+    .computing = &trino_computing,
 
     .writing.first_row = "SELECT 1 FROM {table} LIMIT 1",
     .writing.create = "CREATE TABLE {into} ({definitions})",

@@ -21,6 +21,7 @@ static bool decode_base64(Column *column, idx_t row, Cell cell)
 static void type_as_text(Column *column, const char *name, const char *type)
 {
     column_set_text(column);
+    column->is_opaque = true;
     bool is_json =
         g_strv_contains((const char *const[]){"array", "map", "row", "json", NULL}, name);
     g_autofree char *literal =

@@ -5,6 +5,7 @@
 #include "worker/flow/columns.h"
 #include "worker/flow/node.h"
 #include "worker/flow/rows.h"
+#include "worker/remote/fetch.h"
 
 /* One column's conversion, as SQL. */
 typedef struct {
@@ -26,14 +27,14 @@ static bool is_date_or_time(TypeFamily family)
     return type_is_date(family) || family == TYPE_TIME;
 }
 
-static Conversion convert_plainly(const json_t *column, const char *to)
+static Conversion convert_plainly(const Casts *casts, const json_t *column, const char *to)
 {
     g_autofree char *value = column_sql(column);
     const char *from = column_type(column);
     return (Conversion){
-        .or_null = cast_or_null(value, from, to),
-        .or_fail = cast_or_fail(value, from, to, column_name(column)),
-        .loses = cast_is_safe(from, to) ? NULL : cast_loses(value, from, to),
+        .or_null = casts->or_null(value, from, to),
+        .or_fail = casts->or_fail(value, from, to, column_name(column)),
+        .loses = cast_is_safe(from, to) ? NULL : casts->loses(value, from, to),
     };
 }
 
@@ -44,18 +45,18 @@ static Conversion print_in_format(const json_t *column, const char *pattern)
     return (Conversion){.or_null = printed, .or_fail = g_strdup(printed)};
 }
 
-static Conversion read_in_format(const json_t *column, const char *to, const char *format,
-                                 const char *pattern)
+static Conversion read_in_format(const Step *step, const json_t *column, const char *to,
+                                 const char *format, const char *pattern)
 {
     g_autofree char *text = sql_format("CAST({name} AS VARCHAR)", column_name(column));
     g_autofree char *read = sql_format("try_strptime({sql}, {text})", text, pattern);
     g_autofree char *typed = type_family(to) == TYPE_TIME
                                  ? sql_format("CAST({sql} AS {sql})", read, to)
-                                 : cast_or_null(read, "TIMESTAMP", to);
+                                 : step_casts(step)->or_null(read, "TIMESTAMP", to);
 
-    /* The engine would take 1/2/26 for a day of the year 26. */
+    /* DuckDB would take 1/2/26 for a day of the year 26. */
     g_autofree char *has_year =
-        strstr(pattern, "%Y") != NULL
+        strstr(pattern, "%Y") != NULL && !step_is_remote(step)
             ? sql_format("(year({sql}) >= 1000 OR contains({sql}, strftime({sql}, '%Y')))", read,
                          text, read)
             : g_strdup("true");
@@ -74,14 +75,14 @@ static Conversion read_in_format(const json_t *column, const char *to, const cha
     return conversion;
 }
 
-static bool convert_by_format(const json_t *column, const char *to, const char *format,
-                              Conversion *conversion, GError **error)
+static bool convert_by_format(const Step *step, const json_t *column, const char *to,
+                              const char *format, Conversion *conversion, GError **error)
 {
     g_autofree char *pattern = date_format_to_strptime(format, error);
     TRY(pattern);
     TypeFamily from = type_family(column_type(column));
     if ((from == TYPE_TEXT || from == TYPE_INTEGER) && is_date_or_time(type_family(to))) {
-        *conversion = read_in_format(column, to, format, pattern);
+        *conversion = read_in_format(step, column, to, format, pattern);
     } else if (is_date_or_time(from) && g_str_equal(to, "VARCHAR")) {
         *conversion = print_in_format(column, pattern);
     } else {
@@ -104,13 +105,13 @@ static bool warn_of_nulls(Step *step, const json_t *losses, GError **error)
     g_autoptr(Sql) values = step_sql(step);
     JSON_EACH (loss, losses) {
         sql_separate(values, loss_index, ", ");
-        sql_add(values, "CASE WHEN {sql} THEN {name}::VARCHAR END AS \"lost {int}/\"",
+        sql_add(values, "CASE WHEN {sql} THEN {name} END AS \"lost {int}/\"",
                 json_text(loss, "condition"), column_name(loss), (int64_t)loss_index);
     }
     g_autofree char *query =
         sql_format("SELECT count(COLUMNS(*)), min(COLUMNS(*)) FROM (SELECT {sql} FROM {name})",
                    sql_text(values), step->output->name);
-    g_autoptr(json_t) rows = engine_rows(step->job->engine, query, error);
+    g_autoptr(json_t) rows = fetch_rows(step->job, step->output, query, error);
     TRY(rows);
     const json_t *row = json_array_get(rows, 0);
     JSON_EACH (loss, losses) {
@@ -143,8 +144,9 @@ static bool cast_column(Step *step, size_t index, const json_t *column, Projecti
     TRY(to);
     const json_t *casting = json_array_get(json_member(step->node, "columns"), index);
     const char *format = json_text_or(casting, "format", "");
-    g_auto(Conversion) conversion = format[0] ? (Conversion){0} : convert_plainly(column, to);
-    TRY(format[0] == '\0' || convert_by_format(column, to, format, &conversion, error) ||
+    g_auto(Conversion) conversion =
+        format[0] ? (Conversion){0} : convert_plainly(step_casts(step), column, to);
+    TRY(format[0] == '\0' || convert_by_format(step, column, to, format, &conversion, error) ||
         fail_in_field(error, "columns[%zu].format", index));
 
     bool sets_null = json_text_is(step->node, "on_error", "set_null");

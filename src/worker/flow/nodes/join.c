@@ -2,6 +2,7 @@
 #include "worker/flow/columns.h"
 #include "worker/flow/node.h"
 #include "worker/flow/projection.h"
+#include "worker/remote/fetch.h"
 
 typedef enum {
     LEFT,
@@ -97,17 +98,23 @@ static bool check_unique(Join *join, Side side, GError **error)
     TRY(step_settle(input, error));
     g_autofree char *key = columns_describe_row(join->keys[side]);
     g_autoptr(Sql) sql = step_sql(join->step);
-    sql_add(sql, "SELECT count(*) || ' rows with ' || {sql} FROM {name}", key, input->output->name);
+    g_autoptr(Sql) names = step_sql(join->step);
+    columns_add_names(names, join->keys[side]);
+    sql_add(sql, "SELECT {sql}, count(*) AS \"rows/\" FROM {name}", sql_text(names),
+            input->output->name);
     JSON_EACH (column, join->keys[side]) {
         sql_add(sql, " {sql} {name} IS NOT NULL", column_index == 0 ? "WHERE" : "AND",
                 column_name(column));
     }
-    sql_add(sql, " GROUP BY ");
-    columns_add_names(sql, join->keys[side]);
-    sql_add(sql, " HAVING count(*) > 1 ORDER BY count(*) DESC, 1 LIMIT 1");
+    sql_add(sql, " GROUP BY ALL HAVING count(*) > 1 ORDER BY count(*) DESC, {sql} LIMIT 1",
+            sql_text(names));
+    g_autofree char *worst = fetch_query(join->step->job, input->output, sql_text(sql), error);
+    TRY(worst);
 
+    g_autofree char *words =
+        sql_format("SELECT \"rows/\" || ' rows with ' || {sql} FROM ({sql})", key, worst);
     g_autofree char *duplicate = NULL;
-    TRY(engine_value(join->step->job->engine, sql_text(sql), &duplicate, error));
+    TRY(engine_value(join->step->job->engine, words, &duplicate, error));
     return duplicate == NULL ||
            fail_field(error, ERROR_CONTRACT, "expect",
                       "The join should be %s, but \"%s\" has %s. Remove the duplicates, or add a "
@@ -136,8 +143,9 @@ static char *key_value(const Join *join, Side side, size_t index, bool is_shown)
     const json_t *column = json_array_get(join->keys[side], index);
     const char *type = json_string_value(json_array_get(join->types, index));
     g_autofree char *value = side_value(side, column);
-    return is_shown ? cast_or_fail(value, column_type(column), type, column_name(column))
-                    : cast_or_null(value, column_type(column), type);
+    const Casts *casts = step_casts(join->step);
+    return is_shown ? casts->or_fail(value, column_type(column), type, column_name(column))
+                    : casts->or_null(value, column_type(column), type);
 }
 
 /* Returns the right side's keys that have become one column with their left namesakes. */

@@ -37,9 +37,22 @@ static bool sample_by_position(Step *step, GError **error)
     return step_define(step, sql, error);
 }
 
+static bool sample_by_chance(Step *step, GError **error)
+{
+    g_autofree char *fraction = json_scalar_to_text(json_member(step->node, "fraction"));
+    g_autofree char *condition = sql_format("random() < {text}::DOUBLE", fraction);
+    step->is_unsteady = true;
+    return rows_filter(step, condition, error);
+}
+
 static bool compile_sample(Step *step, GError **error)
 {
     bool must_repeat = json_member(step->node, "seed") != NULL;
+    if (step_is_remote(step)) {
+        return must_repeat
+                   ? step_refuse(step, "seed", "a sample with a seed. Remove the seed", error)
+                   : sample_by_chance(step, error);
+    }
     return must_repeat && step->is_unsteady ? sample_by_values(step, error)
                                             : sample_by_position(step, error);
 }

@@ -2,6 +2,8 @@
 #include "worker/engine/stream.h"
 #include "worker/flow/lineage.h"
 #include "worker/flow/node.h"
+#include "worker/remote/snapshots.h"
+#include "worker/remote/tables.h"
 
 /* The types of declared columns are as a user wrote them, so they are no SQL yet. */
 static Relation *open_declared(Job *job, const json_t *declared, GError **error)
@@ -33,10 +35,57 @@ static bool open_source(Step *step, const json_t *source, GError **error)
            step_adopt(step, relation_new_empty(step->job, columns, error));
 }
 
+static bool open_on_engine(Step *step, const json_t *source, GError **error)
+{
+    Remote *remote = step->job->remote;
+    if (json_text_is(source, "type", "live_table")) {
+        return step_adopt(step, remote_open_table(remote, json_text(source, "table"), step_id(step),
+                                                  step->has_rows, error));
+    }
+    if (json_flag(source, "declared")) {
+        TRY(open_source(step, source, error));
+        const char *query = step->output != NULL ? step->output->query : NULL;
+        return query == NULL ||
+               step_adopt(step, remote_define(remote, query, step_id(step), false, error));
+    }
+    return step_adopt(step,
+                      remote_open_snapshot(remote, source, step_id(step), step->has_rows, error));
+}
+
+/* This needs no data, so it is known when the flow is saved. */
+static bool check_reach(const Step *step, GError **error)
+{
+    const Remote *remote = step->job->remote;
+    const Dialect *dialect = remote->translator->dialect;
+    const json_t *connection = json_member(step->node, "connection");
+    if (connection != NULL ? remote_is_connection(step->job, connection)
+                           : dialect->computing->reads_snapshots) {
+        return true;
+    }
+    const char *field = connection != NULL ? "connection" : "datasource";
+    const char *what =
+        connection != NULL ? "a table of another connection" : "a datasource's snapshot";
+    if (remote->is_for_view) {
+        return fail_field(error, ERROR_INVALID, field,
+                          "A view is a query that %s runs by itself, and this is %s, which it "
+                          "cannot read. Read a live table of the view's connection, or write a "
+                          "table instead.",
+                          dialect->name, what);
+    }
+    return fail_field(error, ERROR_INVALID, field,
+                      "The flow's engine is %s, and this is %s, which it cannot read. Read a live "
+                      "table of the engine's connection, or run the flow on DuckDB.",
+                      dialect->name, what);
+}
+
 static bool compile_source(Step *step, GError **error)
 {
     const json_t *source = json_member(step->node, "source");
-    TRY(source == NULL || open_source(step, source, error));
+    if (step_is_remote(step)) {
+        TRY(check_reach(step, error) && (source == NULL || open_on_engine(step, source, error)));
+    } else {
+        TRY(source == NULL || open_source(step, source, error));
+    }
     step->is_unsteady = step->is_live;
     if (step->output != NULL && step->examined != NULL) {
         lineage_start(step->output, step_id(step));

@@ -79,7 +79,7 @@ static char *select_input(Step *step, const Step *input, const json_t *columns)
         const json_t *own = matching_column(step, input, column_name(column), column_index);
         g_autofree char *value = own != NULL ? column_sql(own) : NULL;
         g_autofree char *widened =
-            own != NULL ? cast_or_fail(value, column_type(own), type, column_name(own))
+            own != NULL ? step_casts(step)->or_fail(value, column_type(own), type, column_name(own))
                         : sql_format("CAST(NULL AS {sql})", type);
         projection_set(projection, column_name(column), widened);
         may_fail = may_fail || (own != NULL && !cast_is_safe(column_type(own), type));

@@ -32,7 +32,7 @@ static bool compile_unpivot(Step *step, GError **error)
     JSON_EACH (column, columns) {
         g_autofree char *value = column_sql(column);
         g_autofree char *widened =
-            cast_or_fail(value, column_type(column), type, column_name(column));
+            step_casts(step)->or_fail(value, column_type(column), type, column_name(column));
         if (!cast_is_safe(column_type(column), type)) {
             g_autofree char *field = g_strdup_printf("columns[%zu]", column_index);
             step_probe(step, field, widened);
