@@ -66,6 +66,12 @@ def test_files_and_deliveries(server, sftp, mailpit):  # noqa: F811
     assert [mail["To"] for mail in mailpit.messages()] == ["admin@example.com", "depot@example.com"]
 
 
+def test_engines(server, postgres):  # noqa: F811
+    postgres.create("stock", "part text, held int", ["bolt", 5], ["nut", 2])
+    play("engines", server, POSTGRESQL=json.dumps(postgres.document()))
+    assert postgres.sql("TABLE low_stock") == [["nut", "2"]]
+
+
 @pytest.mark.parametrize("name", ["editor", "data", "text", "scripts", "automation"])
 def test_pages(server, name):
     play(name, server)

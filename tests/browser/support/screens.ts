@@ -35,9 +35,17 @@ async function openAssistant(page: Page) {
 export async function furnish() {
   await api.post('/users', { name: 'analyst', email: 'analyst@example.com' });
   await api.post('/groups', { name: 'sales team', members: ['analyst'] });
-  await api.post('/grants', { folder: 'Sample', name: 'sales team', right: 'view' });
+  await api.post('/grants', {
+    folder: 'Sample',
+    name: 'sales team',
+    right: 'view',
+  });
   const chart = { type: 'line', x: 'month', y: 'revenue', series: 'channel' };
-  const script = { kind: 'sql_script', path: 'Checks/Large orders', target: 'Checks/large_orders' };
+  const script = {
+    kind: 'sql_script',
+    path: 'Checks/Large orders',
+    target: 'Checks/large_orders',
+  };
   const query = (least: number) =>
     `SELECT order_id, sum(net) AS net\nFROM sales\nGROUP BY order_id\nHAVING sum(net) > ${least}`;
   await save(
@@ -50,7 +58,12 @@ export async function furnish() {
       user: 'reader',
       password: 'secret',
     },
-    { kind: 'saved_view', path: 'Checks/Revenue by month', datasource: 'Sample/revenue', chart },
+    {
+      kind: 'saved_view',
+      path: 'Checks/Revenue by month',
+      datasource: 'Sample/revenue',
+      chart,
+    },
   );
   await run(await save({ ...script, sql: query(1000) }));
   await run(await save({ ...script, sql: query(900) }));
@@ -78,7 +91,11 @@ export async function furnish() {
     },
   );
   const contract = [{ rule: 'unique', columns: ['order_id'] }];
-  const to = { type: 'datasource', datasource: 'Checks/single_lines', overwrite: true };
+  const to = {
+    type: 'datasource',
+    datasource: 'Checks/single_lines',
+    overwrite: true,
+  };
   const nodes = [
     { id: 'sales', op: 'source', datasource: 'Sample/sales' },
     { id: 'out', op: 'output', to, contract },
@@ -97,7 +114,9 @@ export const screens: Record<string, (page: Page) => Promise<unknown>> = {
   },
   datasources: visit('/datasources'),
   data: async (page) => {
-    await viewing({ filters: [{ column: 'quantity', is: 'at_least', values: [2] }] })(page);
+    await viewing({
+      filters: [{ column: 'quantity', is: 'at_least', values: [2] }],
+    })(page);
     await page.getByRole('switch').click();
   },
   filter: async (page) => {
@@ -105,10 +124,14 @@ export const screens: Record<string, (page: Page) => Promise<unknown>> = {
     await menu(page, /^Column channel/, 'Filter…');
   },
   pivot: async (page) => {
-    await viewing({ pivot: { by: ['month'], column: 'channel', value: 'net', func: 'sum' } })(page);
+    await viewing({
+      pivot: { by: ['month'], column: 'channel', value: 'net', func: 'sum' },
+    })(page);
     await button(page, 'Pivot').click();
   },
-  bars: viewing({ chart: { type: 'bar', x: 'depot', y: 'net', series: 'channel' } }),
+  bars: viewing({
+    chart: { type: 'bar', x: 'depot', y: 'net', series: 'channel' },
+  }),
   'saved-view': open('saved-views', 'Checks/Revenue by month'),
   fields: open('datasources', 'Sample/orders', '/fields'),
   contract: open('datasources', 'Sample/orders', '/contract'),
@@ -137,6 +160,11 @@ export const screens: Record<string, (page: Page) => Promise<unknown>> = {
   editor: step('net'),
   join: step('joined'),
   output: step('out'),
+  'flow-sql': async (page) => {
+    await open('flows', 'Sample/Revenue')(page);
+    await page.getByText('SQL', { exact: true }).last().click();
+    await expect(page.getByText('GROUP BY')).toBeVisible();
+  },
   'dry-run': async (page) => {
     await open('flows', 'Sample/Revenue')(page);
     await menu(page, 'Other ways to run', 'Dry run');

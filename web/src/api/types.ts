@@ -15,6 +15,7 @@ export type DatabaseTable = Schemas['Table'];
 export type Difference = Schemas['Difference'];
 export type Effects = Schemas['Effects'];
 export type Environment = Schemas['Environment'];
+export type CompiledFlow = Schemas['CompiledFlow'];
 export type FlowCheck = Schemas['FlowCheck'] & { columns: Record<string, Column[]> };
 export type Folder = Schemas['Folder'];
 export type Grant = Schemas['Grant'];

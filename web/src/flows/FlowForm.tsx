@@ -6,7 +6,7 @@ import { itemLinks } from '@/items/ItemLink';
 import { LastRun } from '@/runs/LastRun';
 import { Facts } from '@/ui/Facts';
 import { Notice } from '@/ui/Notice';
-import type { FlowDraft } from './graph';
+import { type FlowDraft, flowSettings } from './graph';
 import type { FlowEditor } from './useFlowEditor';
 
 /** What the panel shows while no single step is selected. */
@@ -60,7 +60,7 @@ export function FlowForm({ editor }: { editor: FlowEditor }) {
       >
         <Fields
           shape={shape}
-          only={['params', 'zone']}
+          only={[...flowSettings]}
           value={draft}
           onChange={(changed) => editor.change(() => changed as FlowDraft, 'settings')}
         />

@@ -15,7 +15,7 @@ import { Canvas } from './Canvas';
 import { FlowForm } from './FlowForm';
 import { Palette } from './Palette';
 import { StepForm } from './StepForm';
-import { StepPreview } from './StepPreview';
+import { StepResults } from './StepResults';
 import { useFlowEditor } from './useFlowEditor';
 import { useShortcuts } from './useShortcuts';
 
@@ -66,7 +66,7 @@ function FlowEditing({ flow }: { flow: Flow }) {
             run ? (
               <RunPanel id={run.id} onClose={() => setRun(undefined)} />
             ) : (
-              <StepPreview editor={editor} step={step} />
+              <StepResults editor={editor} step={step} />
             )
           }
         />

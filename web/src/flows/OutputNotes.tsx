@@ -27,7 +27,7 @@ function SendToMe({ editor, step, onLaunched }: Props) {
         leftSection={<Send size={14} />}
         disabled={!email}
         loading={launch.isPending}
-        onClick={() => editor.save(() => launch.mutate({ send_to_me: step.id }))}
+        onClick={() => editor.save(() => launch.mutate({ send_to_me: step.id, engine: 'editor' }))}
       >
         Send it to me
       </Button>

@@ -1,5 +1,6 @@
 import { Menu } from '@mantine/core';
 import { MousePointerClick, Table2 } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { useComputed } from '@/api/hooks';
 import type { Column, Draft, Profile, Rows } from '@/api/types';
 import { spellName } from '@/code/vocabulary';
@@ -63,8 +64,28 @@ function lastAdded(given: Column[] | undefined, made: Column[]): string | undefi
   return made.findLast(({ name }) => !names.has(name))?.name;
 }
 
+function NoRows({ editor, step }: { editor: FlowEditor; step?: Step }) {
+  if (!step) {
+    return <Empty icon={MousePointerClick} title="Select a step to see its rows" />;
+  }
+  return editor.check.isFetching ? (
+    <Loading />
+  ) : (
+    <Empty icon={Table2} title="No rows yet">
+      They show once this step, and those before it, are set up and have data.
+    </Empty>
+  );
+}
+
+interface Props {
+  editor: FlowEditor;
+  step?: Step;
+  /** What goes at the end of its bar. */
+  children: ReactNode;
+}
+
 /** All the rows of the selected step. Until its settings are whole, those that go into it. */
-export function StepPreview({ editor, step }: { editor: FlowEditor; step?: Step }) {
+export function StepPreview({ editor, step, children }: Props) {
   const checked = editor.check.data;
   const candidates = step ? [...(step.op === 'output' ? [] : [step.id]), ...step.inputs] : [];
   const node = candidates.find((id) => columnsAt(checked, id));
@@ -81,16 +102,12 @@ export function StepPreview({ editor, step }: { editor: FlowEditor; step?: Step 
     rows.data && !rows.isPlaceholderData ? body : null,
   );
 
-  if (!step) {
-    return <Empty icon={MousePointerClick} title="Select a step to see its rows" />;
-  }
-  if (!body) {
-    return editor.check.isFetching ? (
-      <Loading />
-    ) : (
-      <Empty icon={Table2} title="No rows yet">
-        They show once this step, and those before it, are set up and have data.
-      </Empty>
+  if (!step || !body) {
+    return (
+      <>
+        <ResultBar>{children}</ResultBar>
+        <NoRows editor={editor} step={step} />
+      </>
     );
   }
   return (
@@ -100,7 +117,9 @@ export function StepPreview({ editor, step }: { editor: FlowEditor; step?: Step 
         rows={rows.data}
         whole
         busy={rows.isFetching}
-      />
+      >
+        {children}
+      </ResultBar>
       <Warnings band warnings={rows.data?.warnings} />
       <Loaded query={rows}>
         {(first) => (

@@ -5,7 +5,10 @@ import { arrange, freePlace, type Point, stride } from './layout';
 import { mostInputs } from './ops';
 
 export type Step = Draft & { id: string; op: string; inputs: string[]; position: Point };
-export type FlowDraft = { nodes: Step[]; params?: unknown; zone?: unknown };
+
+/** The fields of a flow that the editor shows beside its steps. */
+export const flowSettings = ['params', 'zone', 'engine', 'production_engine'] as const;
+export type FlowDraft = { nodes: Step[] } & { [_ in (typeof flowSettings)[number]]?: unknown };
 
 export interface Link {
   source: string;
@@ -25,7 +28,7 @@ export function readSteps(nodes: unknown[]): Step[] {
 }
 
 export function readFlow(flow: Flow): FlowDraft {
-  return { ...pick(flow, ['params', 'zone']), nodes: readSteps(flow.nodes ?? []) };
+  return { ...pick(flow, [...flowSettings]), nodes: readSteps(flow.nodes ?? []) };
 }
 
 export const findStep = (steps: Step[], id?: string) => steps.find((step) => step.id === id);

@@ -104,7 +104,7 @@ function nameIn(element: unknown): string {
 /** The gist of a step's settings, for its card. */
 export function gistOf(step: Draft): string {
   const to = asDraft(step.to);
-  const place = step.datasource ?? step.table ?? to.datasource ?? to.table ?? to.path;
+  const place = step.datasource ?? step.table ?? to.datasource ?? to.table ?? to.view ?? to.path;
   if (typeof place === 'string') {
     const name = place.slice(place.lastIndexOf('/') + 1);
     return name === step.id ? '' : name;

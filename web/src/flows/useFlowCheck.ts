@@ -13,12 +13,13 @@ export interface Plan {
   nodes: (Draft & { id: string; op: string; inputs: string[] })[];
   params?: unknown;
   zone?: unknown;
+  engine?: unknown;
 }
 
 /** The server's findings, with the plan that they are about. */
 export type Checked = FlowCheck & { plan: Plan };
 
-export function planOf(path: string, { nodes, ...rest }: FlowDraft): Plan {
+export function planOf(path: string, { nodes, production_engine, ...rest }: FlowDraft): Plan {
   return { ...rest, path, nodes: nodes.map(({ position, note, ...node }) => node) };
 }
 

@@ -5,27 +5,31 @@ import type { Item } from '@/api/types';
 import { PathInput } from '@/catalog/PathInput';
 import { asDraft, asText, isDraft, withMember } from '@/forms/drafts';
 import { DialogForm } from '@/ui/dialogs';
-import { launchRun } from './useRun';
+import { type Launch, launchRun } from './useRun';
 
 interface Props {
   item: Item;
   params: unknown;
   /** For a flow with no Output node: ask where its last step goes. */
   publish?: boolean;
+  /** Given as `editor` where there is a production engine to choose instead. */
+  engine?: Launch['engine'];
   onLaunched: (runId: number) => void;
 }
 
 /** The dialog that starts one run with other parameters, or as of another time. */
-export function LaunchForm({ item, params: declared, publish, onLaunched }: Props) {
+export function LaunchForm({ item, params: declared, publish, engine, onLaunched }: Props) {
   const [params, setParams] = useState<Record<string, string>>({});
   const [asOf, setAsOf] = useInputState('');
   const [isDry, setDry] = useInputState(false);
+  const [isProduction, setProduction] = useInputState(false);
   const [path, setPath] = useState('');
   const submit = () =>
     launchRun(item, {
       params,
       dry_run: isDry,
       as_of: asOf ? new Date(asOf).toISOString() : undefined,
+      engine: isProduction ? undefined : engine,
       publish_as: path || undefined,
     });
   return (
@@ -62,6 +66,13 @@ export function LaunchForm({ item, params: declared, publish, onLaunched }: Prop
         checked={isDry}
         onChange={setDry}
       />
+      {engine && (
+        <Checkbox
+          label="Use the production engine"
+          checked={isProduction}
+          onChange={setProduction}
+        />
+      )}
     </DialogForm>
   );
 }

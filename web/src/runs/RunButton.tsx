@@ -1,5 +1,5 @@
 import { Button, Menu } from '@mantine/core';
-import { ChevronDown, FlaskConical, Play, SlidersHorizontal } from 'lucide-react';
+import { ChevronDown, FlaskConical, Play, Server, SlidersHorizontal } from 'lucide-react';
 import type { Item } from '@/api/types';
 import { can } from '@/items/rights';
 import { openDialog } from '@/ui/dialogs';
@@ -10,7 +10,11 @@ interface Props {
   item: Item;
   verb: string;
   /** A run is of the saved version, so what is on the page is saved first. */
-  editor: { save: (then: () => void) => void; isSaving: boolean; draft: { params?: unknown } };
+  editor: {
+    save: (then: () => void) => void;
+    isSaving: boolean;
+    draft: { params?: unknown; production_engine?: unknown };
+  };
   /** A flow with no Output node is asked where its last step goes. */
   publish?: boolean;
   quiet?: boolean;
@@ -19,7 +23,9 @@ interface Props {
 
 export function RunButton({ item, verb, editor, publish, quiet, onLaunched }: Props) {
   const launch = useLaunch(item, onLaunched);
-  const ask = () =>
+  const hasProduction = Boolean(editor.draft.production_engine);
+  const usual: Launch = hasProduction ? { engine: 'editor' } : {};
+  const ask = (how: Launch) =>
     editor.save(() =>
       openDialog(
         publish ? 'Publish the last step' : 'Run with options',
@@ -27,11 +33,12 @@ export function RunButton({ item, verb, editor, publish, quiet, onLaunched }: Pr
           item={item}
           params={editor.draft.params}
           publish={publish}
+          engine={how.engine}
           onLaunched={onLaunched}
         />,
       ),
     );
-  const run = (how: Launch) => (publish ? ask() : editor.save(() => launch.mutate(how)));
+  const run = (how: Launch) => (publish ? ask(how) : editor.save(() => launch.mutate(how)));
   const button = { variant: quiet ? 'default' : 'filled', disabled: editor.isSaving };
   if (!can(item.state, 'run')) {
     return null;
@@ -42,7 +49,7 @@ export function RunButton({ item, verb, editor, publish, quiet, onLaunched }: Pr
         {...button}
         leftSection={<Play size={13} />}
         loading={launch.isPending}
-        onClick={() => run({})}
+        onClick={() => run(usual)}
       >
         {verb}
       </Button>
@@ -55,13 +62,18 @@ export function RunButton({ item, verb, editor, publish, quiet, onLaunched }: Pr
         <Menu.Dropdown>
           <Menu.Item
             leftSection={<FlaskConical size={15} />}
-            onClick={() => run({ dry_run: true })}
+            onClick={() => run({ ...usual, dry_run: true })}
           >
             Dry run
           </Menu.Item>
-          <Menu.Item leftSection={<SlidersHorizontal size={15} />} onClick={ask}>
+          <Menu.Item leftSection={<SlidersHorizontal size={15} />} onClick={() => ask(usual)}>
             Run with options…
           </Menu.Item>
+          {hasProduction && (
+            <Menu.Item leftSection={<Server size={15} />} onClick={() => run({})}>
+              Run now with the production engine
+            </Menu.Item>
+          )}
         </Menu.Dropdown>
       </Menu>
     </Button.Group>

@@ -26,6 +26,7 @@ export interface Launch {
   as_of?: string;
   publish_as?: string;
   send_to_me?: string;
+  engine?: 'production' | 'editor';
 }
 
 export async function launchRun(item: { id: number }, launch: Launch): Promise<number> {
