@@ -60,6 +60,11 @@ static const Term *spell_aggregate(Translator *translator, const Call *call)
         return rewrite(translator, "a / b", aggregate_as(translator, call, "sum", type),
                        aggregate_as(translator, call, "count", "BIGINT"));
     }
+    if (g_str_equal(call->name, "count") && call->is_distinct) {
+        return aggregate_as(translator, call,
+                            has_clause(translator, "count distinct") ? "count distinct" : "count",
+                            call->type);
+    }
     if (g_str_equal(call->name, "median") && is_number && kind_of(call->type) == 'f') {
         return rewrite(translator, "a::DOUBLE * 0.5 + b::DOUBLE * 0.5",
                        aggregate_as(translator, call, "lower_middle", value->type),

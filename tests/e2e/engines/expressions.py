@@ -82,6 +82,7 @@ AGGREGATES = """
     avg(n) | avg(f) | min(s) | max(s) | min(d) | max(z) | min(o) | max(n) | max(f / i) | min(f / i)
     median(i) | median(f) | stddev(n) | var_samp(i) | var_pop(i) | stddev_pop(i) | bool_and(o)
     bool_or(o) | count(*) FILTER (WHERE i > 0) | sum(DISTINCT j) | sum(1) | sum(n) / count(*)
+    count(DISTINCT 0) | count(DISTINCT f / i)
 """
 
 

@@ -50,6 +50,11 @@ static const Spelling spellings[] = {
     {"local_time", "z", TYPED("{1} AT TIME ZONE {zone}")},
     {"instant_of_midnight", "s", "(with_timezone({1}, {zone}) AT TIME ZONE 'UTC')"},
 
+    /* Version 434 drops the DISTINCT if it finds the value to be a constant. */
+    {"count distinct", "[rf]",
+     "CASE WHEN min({1}) = max({1}) AND NOT bool_or(is_nan({1})) THEN 1 "
+     "WHEN bool_and(is_nan({1})) THEN 1 ELSE count({distinct}{1}) END"},
+    {"count distinct", ".", "CASE WHEN min({1}) = max({1}) THEN 1 ELSE count({distinct}{1}) END"},
     {"max", "[rf]",
      "CASE WHEN bool_or(is_nan({1})){over} THEN " TYPED("nan()") " ELSE max({1}){over} END"},
     {"lower_middle", "[ihnf]", "element_at(" SORTED ", greatest((count({1}) + 1) / 2, 1))"},
