@@ -15,6 +15,9 @@ ROUNDS = 10
 # SQLite's caches fill as the catalog grows, and the allocator keeps some of what was freed.
 SLACK_BYTES = 4 << 20
 
+# The pools of readers and of threads keep a few that are idle.
+SLACK_COUNT = 4
+
 
 def holdings(server):
     """Its own memory in bytes, its descriptors and its threads, once it is at rest."""
@@ -60,5 +63,5 @@ def test_memory_and_descriptors_are_flat_over_10000_runs(start_server):
     memory, descriptors, threads = zip(*held, strict=True)
     half = ROUNDS // 2
     assert min(memory[-2:]) <= max(memory[:half]) + SLACK_BYTES, memory
-    assert min(descriptors[-2:]) <= max(descriptors[:half]), descriptors
-    assert min(threads[-2:]) <= max(threads[:half]), threads
+    assert min(descriptors[-2:]) <= max(descriptors[:half]) + SLACK_COUNT, descriptors
+    assert min(threads[-2:]) <= max(threads[:half]) + SLACK_COUNT, threads
