@@ -56,7 +56,7 @@ def write_part(part: str, names: list[str], heading: str) -> None:
         print(f"The page's {part} stay as they were, until these have run: {' '.join(absent)}")
         return
     outcomes = [each for name in names for each in pickle.loads((LATEST / name).read_bytes())]
-    outcomes.sort(key=lambda outcome: not outcome.is_charted)
+    outcomes.sort(key=lambda each: (not each.is_charted, "PostgreSQL" not in each.title))
     if charted := [outcome for outcome in outcomes if outcome.is_charted]:
         page.draw_chart(charted)
         heading += f"\n\n![Seconds for Millrace and for its peers]({page.CHART.name})"
