@@ -1,6 +1,7 @@
 #include "answers.h"
 
 #include "decoding.h"
+#include "job.h"
 #include "worker/databases/web_api.h"
 
 /* Few, so that rows are cut in every place. */
@@ -46,11 +47,13 @@ STAND_IN(bool, web_api_receive_all)(WebApi *api, GError **error)
 
 bool read_from_answers(const char *type, Input input)
 {
+    static Job *job;
+    job = job != NULL ? job : job_for_input();
     answers = input;
     g_autoptr(json_t) connection =
         json_pack("{ss ss ss ss}", "type", type, "host", "invalid", "user", "a", "tls", "none");
     const Database *database = database_of(connection, NULL);
-    Session session = {database->driver, database->dialect, .connection = connection};
+    Session session = {database->driver, database->dialect, job, connection};
     g_autoptr(GError) error = NULL;
     bool is_connected = session.driver->connect(&session, &error);
     expect_outcome(is_connected, error);
