@@ -75,6 +75,13 @@ nodes:
     op: output
     to: {type: email, connection: Other/smtp, recipients: [sales@example.com], subject: Reviews}
 ---
+kind: flow
+path: Other/Show invoices
+nodes:
+  - {id: invoices, op: source, connection: Other/postgresql, table: invoices}
+  - {id: view, op: output, to: {type: view, connection: Other/postgresql, view: shown}}
+unfinished: true
+---
 kind: flow_group
 path: Other/Monthly
 schedule:
