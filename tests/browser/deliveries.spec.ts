@@ -1,5 +1,5 @@
-import { addStep, button, card, choose, expect, field, test } from './support/fixtures';
-import { api, save, variable } from './support/server';
+import { addStep, button, card, choose, dialog, expect, field, test } from './support/fixtures';
+import { save, variable } from './support/server';
 
 const sftp = JSON.parse(variable('SFTP'));
 const folder = variable('SFTP_FOLDER');
@@ -24,7 +24,7 @@ test('a host key is accepted, and the files of a folder are stacked', async ({ a
   await field(app, 'Connection').click();
   await expect(app.getByRole('option')).toHaveText(['Depot/store']);
   await app.getByRole('option').click();
-  await field(app, 'Folder').first().fill(folder);
+  await field(app, 'Source folder').fill(folder);
   await field(app, 'File pattern').fill('stock_*.csv');
   await field(app, 'Name').fill('stock');
   await button(app, 'Import').click();
@@ -35,8 +35,11 @@ test('Output forms show resolved names, and the run says what went where', async
   app,
   refusals,
 }) => {
-  const { user } = await api.get('/session');
-  await api.patch(`/users/${user.id}`, { email: 'admin@example.com' });
+  await app.goto('/settings/account');
+  await button(app, 'Change email').click();
+  await field(dialog(app), 'Email').fill('admin@example.com');
+  await button(dialog(app), 'Change').click();
+  await expect(app.getByText('admin@example.com')).toBeVisible();
   const nodes = [
     { id: 'stock', op: 'source', datasource: 'Depot/stock' },
     { id: 'held', op: 'select', columns: ['part', 'held'] },

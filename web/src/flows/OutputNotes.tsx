@@ -34,7 +34,7 @@ function SendToMe({ editor, step, onLaunched }: Props) {
       <Text c="dimmed" fz={12} lh={1.35}>
         {email
           ? `Mails the real attachment to ${email} alone, and writes nothing.`
-          : 'Your account has no email address to send it to.'}
+          : 'Give your account an email address first, in its settings.'}
       </Text>
     </Stack>
   );

@@ -39,6 +39,22 @@ function PasswordForm({ id }: { id: number }) {
   );
 }
 
+function EmailForm({ id, current }: { id: number; current: string }) {
+  const [email, setEmail] = useInputState(current);
+  return (
+    <DialogForm verb="Change" submit={() => api.patch(`/users/${id}`, { email })}>
+      <TextInput
+        label="Email"
+        type="email"
+        description="Send it to me mails an output here."
+        data-autofocus
+        value={email}
+        onChange={setEmail}
+      />
+    </DialogForm>
+  );
+}
+
 export function AccountTab() {
   const { id, name, email, admin } = useUser();
   return (
@@ -46,9 +62,18 @@ export function AccountTab() {
       <Section
         title="Your account"
         actions={
-          <Button onClick={() => openDialog('Change your password', <PasswordForm id={id} />)}>
-            Change password
-          </Button>
+          <>
+            <Button
+              onClick={() =>
+                openDialog('Change your email address', <EmailForm id={id} current={email ?? ''} />)
+              }
+            >
+              Change email
+            </Button>
+            <Button onClick={() => openDialog('Change your password', <PasswordForm id={id} />)}>
+              Change password
+            </Button>
+          </>
         }
       >
         <Facts

@@ -66,6 +66,7 @@ const spellings: Record<string, string> = {
   odbc: 'ODBC',
   params: 'parameters',
   sql: 'SQL',
+  folder: 'source folder',
   glob: 'file pattern',
   stddev: 'standard deviation',
   starttls: 'STARTTLS',
