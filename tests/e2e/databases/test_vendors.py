@@ -295,7 +295,7 @@ def assert_is_snowflakes(text):
     [tree] = sqlglot.parse(text, "snowflake")
     assert not isinstance(tree, sqlglot.exp.Command), text
     unknown = {function.name for function in tree.find_all(sqlglot.exp.Anonymous)}
-    assert unknown <= {"trunc", "TO_TIMESTAMP_TZ"}  # which Snowflake's reference has
+    assert unknown <= {"trunc", "TO_TIMESTAMP_TZ", "SPLIT_TO_TABLE"}  # Snowflake documents these
 
 
 def test_snowflake_is_given_every_portable_function_in_its_own_words(vendor):
