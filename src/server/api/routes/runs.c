@@ -2,8 +2,6 @@
 #include "server/access/audit.h"
 #include "server/api/answers.h"
 #include "server/api/route.h"
-#include "server/items/bind.h"
-#include "server/items/plan.h"
 #include "server/items/runnable.h"
 #include "server/runs/launch.h"
 #include "server/runs/records.h"
@@ -43,37 +41,9 @@ static const Shape run_query = {
                       .least = 0, .most = 600}),
 };
 
-/* A plan of nothing but the item's params, with those of the given values that it declares. */
-static json_t *plan_params(const Request *request, GError **error)
-{
-    g_autoptr(Transaction) transaction = request_read(request, error);
-    g_autoptr(Item) item = transaction != NULL ? request_item(request, transaction, error) : NULL;
-    TRY(item);
-    json_t *plan = plan_new(item->document);
-    plan_set_options(plan, request->body, NULL);
-    return plan;
-}
-
-/* Only a worker knows what each type holds. A value that a group or an automation passes on is
- * checked by the run that gets it. */
-static bool check_params(const Request *request, GError **error)
-{
-    if (json_object_size(json_member(request->body, "params")) == 0) {
-        return true;
-    }
-    g_autoptr(json_t) plans = json_pack("[o]", plan_params(request, error));
-    TRY(plans);
-    g_autoptr(json_t) results =
-        plans_analyze(request->core->services.desk, request_client(request), plans, error);
-    TRY(results);
-    const json_t *fault = json_array_get(json_member(json_array_get(results, 0), "errors"), 0);
-    return fault == NULL || error_from_json(fault, error);
-}
-
 /* Returns the run as it was queued. */
 static json_t *launch_item(Request *request, GError **error)
 {
-    TRY(check_params(request, error));
     g_autoptr(Transaction) transaction = request_begin(request, error);
     TRY(transaction);
     g_autoptr(Item) item = request_item(request, transaction, error);
