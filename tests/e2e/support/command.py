@@ -64,9 +64,10 @@ def run_millrace(
 def start_millrace(
     *arguments: object, env: Mapping[str, object] | None = None, stderr: int = subprocess.PIPE
 ) -> "subprocess.Popen[str]":
-    """Starts a command that the test signals or waits for."""
+    """Starts a command that the test signals or waits for. A shell's background job, as the tests
+    may be, would hand on that it ignores Ctrl-C."""
     return subprocess.Popen(
-        [MILLRACE, *map(str, arguments)],
+        ["env", "--default-signal=INT", MILLRACE, *map(str, arguments)],
         env=environment(env or {}),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
