@@ -14,7 +14,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_prepared_statement, duckdb_destroy_prepa
 
 enum {
     UNCOUNTED_BYTES = 256 << 20,
-    THREAD_BYTES = 100 << 20,
+    THREAD_BYTES = 200 << 20,
 };
 
 struct Engine {
