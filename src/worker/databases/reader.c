@@ -3,8 +3,6 @@
 #include "common/text.h"
 #include "worker/databases/measure.h"
 
-#define PREPARING_PHASE "the database is preparing the data"
-
 enum {
     BATCH_BYTES = 4 << 20,
     AHEAD_BYTES = 16 << 20,     /* about what a row group holds */

@@ -3,6 +3,8 @@
 
 #include "worker/databases/driver.h"
 
+#define PREPARING_PHASE "the database is preparing the data"
+
 enum {
     CONNECT_SECONDS = 20,
     CANCEL_SECONDS = 2,

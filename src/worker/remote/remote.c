@@ -226,7 +226,7 @@ bool remote_store(Remote *remote, const Relation *relation, GError **error)
     TRY(statement_make(translator, definition, STATEMENT_STORE, NULL, &statement, error));
     g_autofree char *table = remote_name_table(remote, error);
     TRY(table);
-    job_set_phase(remote->job, "the database is preparing the data");
+    job_set_phase(remote->job, PREPARING_PHASE);
     for (const char *const *each = computing_of(remote)->store; *each != NULL; each++) {
         TRY(remote_execute(remote, *each, SQL_PARTS("table", table, "query", statement.query),
                            error));

@@ -238,7 +238,7 @@ json_t *remote_write_snapshot(Remote *remote, const Relation *rows, GError **err
     TRY(table);
     g_autofree char *address = address_of(remote, folder);
     g_autofree char *location = sql_string(remote->translator->dialect, address);
-    job_set_phase(remote->job, "the database is preparing the data");
+    job_set_phase(remote->job, PREPARING_PHASE);
     TRY(remote_execute(remote, CREATE_IN_FOLDER "{order}) AS\n{query}",
                        SQL_PARTS("table", table, "definitions", "", "folder", location, "order",
                                  statement.is_placed ? IN_ORDER : "", "query", statement.query),

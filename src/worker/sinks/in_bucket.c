@@ -14,11 +14,18 @@ bool in_bucket_is_possible(Job *job, const Sink *sink)
            bucket_takes_writes(job) && !json_flag(job->request, "dry_run");
 }
 
-static size_t count_folders(const json_t *snapshot, bool *is_all_in_bucket)
+static bool is_all_in_bucket(const json_t *snapshot)
+{
+    JSON_EACH (file, json_member(snapshot, "files")) {
+        TRY(json_text(file, "key"));
+    }
+    return true;
+}
+
+static size_t count_folders(const json_t *snapshot)
 {
     g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     JSON_EACH (file, json_member(snapshot, "files")) {
-        *is_all_in_bucket = *is_all_in_bucket && json_text(file, "key") != NULL;
         g_hash_table_add(folders, g_path_get_dirname(json_text_or(file, "key", "")));
     }
     return g_hash_table_size(folders);
@@ -28,13 +35,12 @@ bool in_bucket_settle(Job *job, Sink *sink, const json_t *current, GError **erro
 {
     g_autofree char *obstacle = NULL;
     TRY(remote_check_snapshot(job->remote, sink->input->columns, &obstacle, error));
-    bool is_all_in_bucket = true;
-    count_folders(current, &is_all_in_bucket);
     if (obstacle == NULL && current != NULL) {
         obstacle = !json_equal(json_member(current, "columns"), sink->input->columns)
                        ? g_strdup("their columns differ from the datasource's")
-                   : !is_all_in_bucket ? g_strdup("the datasource is not in the bucket yet")
-                                       : NULL;
+                   : !is_all_in_bucket(current)
+                       ? g_strdup("the datasource is not in the bucket yet")
+                       : NULL;
     }
     if (obstacle == NULL) {
         return true;
@@ -71,9 +77,7 @@ json_t *in_bucket_merge(Job *job, const json_t *held, const json_t *batch, const
                         GError **error)
 {
     const json_t *sort_keys = json_member(batch, "sort_keys");
-    bool is_all_in_bucket = true;
-    if (keys == NULL && json_array_size(sort_keys) == 0 &&
-        count_folders(held, &is_all_in_bucket) < MOST_FOLDERS) {
+    if (keys == NULL && json_array_size(sort_keys) == 0 && count_folders(held) < MOST_FOLDERS) {
         json_t *draft = draft_new(json_member(batch, "columns"), NULL);
         for (int i = 0; i < 2; i++) {
             JSON_EACH (file, json_member(i == 0 ? held : batch, "files")) {

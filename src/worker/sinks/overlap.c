@@ -44,10 +44,7 @@ bool overlap_remove(Job *job, const json_t *held, const json_t *batch, Replaced 
     TRY(rows);
     g_autoptr(Relation) overlap = open_overlap(job, held, rows, replaced, error);
     TRY(overlap);
-    g_autoptr(json_t) names = json_array();
-    JSON_EACH (column, rows->columns) {
-        json_array_append(names, json_member(column, "name"));
-    }
+    g_autoptr(json_t) names = relation_names(rows);
     g_autoptr(Sql) match = sql_new(&duckdb_dialect);
     keys_add_match(match, names, rows->name, overlap->name);
     int64_t changes = 0;

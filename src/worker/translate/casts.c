@@ -175,8 +175,8 @@ static const Term *read_forms(Translator *translator, const Term *text, TextForm
                               const Term *converted)
 {
     g_autofree char *plain = g_strdup_printf(" *(%s) *", forms.plain);
-    g_autofree char *advice = g_strdup_printf(
-        "\" may not be read as DuckDB would. Write it plainly, or run the flow on DuckDB.");
+    const char *advice =
+        "\" may not be read as DuckDB would. Write it plainly, or run the flow on DuckDB.";
     g_autoptr(Sql) sql = sql_new(&duckdb_dialect);
     sql_add(sql, "CASE WHEN regexp_full_match(a, {text}) THEN b", plain);
     if (forms.wrong != NULL) {
