@@ -74,7 +74,8 @@ Sqlite *sqlite_open(const char *path, bool writes, GError **error)
     sqlite3 *database = sqlite->database;
     sqlite3_busy_timeout(database, BUSY_MILLISECONDS);
     sqlite3_create_function(database, "now", 1, SQLITE_UTF8, NULL, function_now, NULL, NULL);
-    sqlite3_create_function(database, "fold", 1, SQLITE_UTF8, NULL, function_fold, NULL, NULL);
+    sqlite3_create_function(database, "fold", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL,
+                            function_fold, NULL, NULL);
     sqlite3_create_function(database, "is_within", 2, SQLITE_UTF8, NULL, function_is_within, NULL,
                             NULL);
     return g_steal_pointer(&sqlite);

@@ -54,6 +54,11 @@ def test_lists_filter_search_and_page(folder):
     assert names("/api/connections", recursive=True) == (["c"], 1)
     assert names(search="ärger") == (["a"], 1)
     assert names(search="pallets") == (["b"], 1)
+    assert names(search='"') == ([], 0)
+
+    folder.client.cli("mv", folder / "sub", folder / "Zürich")
+    assert names(recursive=True, search="zürich/c") == (["c"], 1)
+    assert names(recursive=True, search="sub/") == ([], 0)
 
 
 def test_versions_are_kept_restored_and_guarded(folder):

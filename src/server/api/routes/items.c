@@ -65,9 +65,8 @@ static json_t *find_items(const Request *request, Transaction *transaction, GErr
             " OR ?2 AND (?1 = '' OR is_within(path, ?1))) AND (?3 IS NULL OR path = ?3)"
             " AND (?4 IS NULL OR name = ?4)"
             " AND (?5 IS NULL OR kind IN (SELECT value FROM json_each(?5)))"
-            " AND (?6 IS NULL OR instr(fold(ltrim(path || '/' || name, '/')"
-            " || ' ' || coalesce(document ->> 'description', '')"
-            " || ' ' || coalesce(document ->> 'fields', '')), fold(?6)))"
+            " AND (?6 IS NULL OR +items.id IN"
+            " (SELECT item_id FROM item_words WHERE instr(words, fold(?6))))"
             " AND " SQL_MAY_VIEW("folders.path",
                                  "?7") " ORDER BY path, name COLLATE NOCASE, items.id",
             folder, json_flag(query, "recursive"), path_start,

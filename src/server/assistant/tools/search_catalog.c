@@ -20,33 +20,29 @@ static json_t *split_words(const char *text)
 }
 
 /* A word counts twice in a path. */
+#define FOLDER_IS_VISIBLE SQL_MAY_VIEW("folder", "?3")
+#define BEST_ITEMS                                                                                 \
+    "WITH known AS MATERIALIZED ("                                                                 \
+    " SELECT kind, path, document ->> 'description' AS description, snapshots.rows, words || ' '"  \
+    " || fold((SELECT group_concat(value ->> 'name', ' ') FROM json_each(columns))) AS text"       \
+    " FROM placed_items JOIN item_words ON item_words.item_id = placed_items.id"                   \
+    " LEFT JOIN pointers ON pointers.datasource_id = placed_items.id"                              \
+    " LEFT JOIN snapshots ON snapshots.id = snapshot_id"                                           \
+    " WHERE coalesce(kind = ?2, 1) AND " FOLDER_IS_VISIBLE "),"                                    \
+    " scored AS (SELECT *, (SELECT total((instr(text, fold(value)) > 0)"                           \
+    " + (instr(fold(known.path), fold(value)) > 0)) FROM json_each(?1)) AS score FROM known)"      \
+    " SELECT kind, path, description, rows FROM scored"                                            \
+    " WHERE score > 0 OR json_array_length(?1) = 0"                                                \
+    " ORDER BY score DESC, kind <> 'datasource', path"
+
 static json_t *find_items(const Caller *caller, const json_t *arguments, GError **error)
 {
     g_autoptr(Transaction) transaction = catalog_read(caller->services->catalog, error);
     TRY(transaction);
     g_autoptr(json_t) words = split_words(json_text_or(arguments, "words", ""));
     g_autoptr(json_t) viewable = actor_viewable(caller->actor);
-    return catalog_page(
-        transaction,
-        SQL("WITH known AS MATERIALIZED ("
-            " SELECT kind, path, document ->> 'description' AS description, snapshots.rows,"
-            "  fold(path || ' ' || coalesce(document ->> 'description', '') || ' '"
-            "   || coalesce(document ->> 'fields', '') || ' ' || coalesce(("
-            "    SELECT group_concat(value ->> 'name', ' ') FROM json_each(snapshots.columns)), "
-            "''))"
-            "   AS text"
-            " FROM placed_items LEFT JOIN pointers ON pointers.datasource_id = placed_items.id"
-            " LEFT JOIN snapshots ON snapshots.id = snapshot_id"
-            " WHERE coalesce(kind = ?2, 1) AND " SQL_MAY_VIEW(
-                "folder", "?3") "),"
-                                " scored AS (SELECT *, (SELECT total((instr(text, fold(value)) > 0)"
-                                "  + (instr(fold(known.path), fold(value)) > 0)) FROM "
-                                "json_each(?1)) AS score FROM known)"
-                                " SELECT kind, path, description, rows FROM scored"
-                                " WHERE score > 0 OR json_array_length(?1) = 0"
-                                " ORDER BY score DESC, kind <> 'datasource', path",
-            words, json_text(arguments, "kind"), viewable),
-        (Page){PAGE_SIZE, json_int(arguments, "offset")}, error);
+    return catalog_page(transaction, SQL(BEST_ITEMS, words, json_text(arguments, "kind"), viewable),
+                        (Page){PAGE_SIZE, json_int(arguments, "offset")}, error);
 }
 
 static bool search(const Caller *caller, const json_t *arguments, Outcome *outcome, GError **error)

@@ -106,6 +106,24 @@ CREATE VIEW placed_items AS
 SELECT items.*, folders.path AS folder, ltrim(folders.path || '/' || items.name, '/') AS path
 FROM items JOIN folders ON folders.id = items.folder_id;
 
+-- What a search looks through: an item's path and descriptions, in one case.
+CREATE TABLE item_words (
+    item_id INTEGER PRIMARY KEY REFERENCES items ON DELETE CASCADE,
+    words TEXT NOT NULL
+);
+CREATE TRIGGER item_has_words AFTER UPDATE OF folder_id, name, document ON items
+BEGIN
+    INSERT OR REPLACE INTO item_words
+    SELECT id, fold(placed_items.path || ' ' || coalesce(document ->> 'description', '') || coalesce(
+        (SELECT group_concat(' ' || key || ' ' || value, '') FROM json_each(document, '$.fields')),
+        ''))
+    FROM placed_items WHERE id = new.id;
+END;
+CREATE TRIGGER folder_rewords_items AFTER UPDATE OF path ON folders
+BEGIN
+    UPDATE items SET folder_id = new.id WHERE folder_id = new.id;
+END;
+
 CREATE TABLE item_versions (
     item_id INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
     version INTEGER NOT NULL,
