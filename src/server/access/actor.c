@@ -16,7 +16,7 @@ static unsigned rights_given_by(const json_t *grant)
     return 0;
 }
 
-Actor *actor_load(Transaction *transaction, int64_t user_id, GError **error)
+static json_t *read_user(Transaction *transaction, int64_t user_id, GError **error)
 {
     g_autoptr(json_t) user = catalog_row(
         transaction, SQL("SELECT name, admin, active FROM users WHERE id = ?1", user_id), error);
@@ -33,13 +33,23 @@ Actor *actor_load(Transaction *transaction, int64_t user_id, GError **error)
             " OR group_id IN (SELECT group_id FROM members WHERE members.user_id = ?1)",
             user_id),
         error);
-    TRY(grants);
+    TRY(json_put(user, "grants", grants));
+    return g_steal_pointer(&user);
+}
+
+Actor *actor_load(Transaction *transaction, int64_t user_id, GError **error)
+{
+    g_autofree char *key = g_strdup_printf("user %" G_GINT64_FORMAT, user_id);
+    g_autoptr(json_t) user =
+        catalog_recall(transaction, key)
+            ?: catalog_remember(transaction, key, read_user(transaction, user_id, error));
+    TRY(user);
 
     Actor *actor = g_new0(Actor, 1);
     actor->id = user_id;
     actor->name = g_strdup(json_text(user, "name"));
     actor->is_admin = json_flag(user, "admin");
-    actor->grants = grants;
+    actor->grants = json_share(json_member(user, "grants"));
     return actor;
 }
 

@@ -37,9 +37,9 @@ json_t *token_issue(Transaction *transaction, TokenOrder order, GError **error)
     return token;
 }
 
-json_t *token_find(Transaction *transaction, const char *purpose, const char *text, GError **error)
+static json_t *read_token(Transaction *transaction, const char *purpose, const char *hash,
+                          GError **error)
 {
-    g_autofree char *hash = hash_token(text);
     return catalog_row(transaction,
                        SQL("SELECT tokens.id, user_id, read_only,"
                            " last_used_at > now(-600) AS is_noted"
@@ -47,6 +47,14 @@ json_t *token_find(Transaction *transaction, const char *purpose, const char *te
                            " WHERE hash = ?1 AND purpose = ?2 AND expires_at > now(0) AND active",
                            hash, purpose),
                        error);
+}
+
+json_t *token_find(Transaction *transaction, const char *purpose, const char *text, GError **error)
+{
+    g_autofree char *hash = hash_token(text);
+    g_autofree char *key = g_strconcat("token ", purpose, hash, NULL);
+    return catalog_recall(transaction, key)
+               ?: catalog_remember(transaction, key, read_token(transaction, purpose, hash, error));
 }
 
 bool token_note_use(Catalog *catalog, int64_t id, GError **error)

@@ -1,5 +1,6 @@
 #include "server/catalog/catalog.h"
 
+#include "server/catalog/memo.h"
 #include "server/catalog/migrate.h"
 
 enum {
@@ -11,11 +12,13 @@ struct Catalog {
     GAsyncQueue *idle_readers;
     GMutex writing;
     Sqlite *writer;
+    Memo *memo;
 };
 
 struct Transaction {
     Catalog *catalog;
-    Sqlite *sqlite; /* NULL once it has ended */
+    Sqlite *sqlite;  /* NULL once it has ended */
+    Edition edition; /* of a reader */
 };
 
 Catalog *catalog_open(const char *folder, GError **error)
@@ -31,6 +34,7 @@ Catalog *catalog_open(const char *folder, GError **error)
     catalog->idle_readers = g_async_queue_new_full((GDestroyNotify)sqlite_close);
     catalog->writer = g_steal_pointer(&writer);
     g_mutex_init(&catalog->writing);
+    catalog->memo = memo_new();
     return catalog;
 }
 
@@ -39,6 +43,7 @@ void catalog_close(Catalog *catalog)
     g_async_queue_unref(catalog->idle_readers);
     sqlite_close(catalog->writer);
     g_mutex_clear(&catalog->writing);
+    memo_free(catalog->memo);
     g_free(catalog->folder);
     g_free(catalog);
 }
@@ -75,6 +80,7 @@ Transaction *catalog_read(Catalog *catalog, GError **error)
         TRY(reader);
     }
     g_autoptr(Transaction) transaction = transaction_new(catalog, reader);
+    transaction->edition = memo_edition(catalog->memo);
     TRY(catalog_run(transaction, SQL("BEGIN"), error));
     return g_steal_pointer(&transaction);
 }
@@ -106,7 +112,10 @@ static void transaction_end(Transaction *transaction)
 
 bool catalog_commit(Transaction *transaction, GError **error)
 {
+    Memo *memo = transaction->catalog->memo;
+    memo_begin_change(memo);
     bool committed = catalog_run(transaction, SQL("COMMIT"), error);
+    memo_end_change(memo);
     transaction_end(transaction);
     return committed;
 }
@@ -120,6 +129,19 @@ void transaction_free(Transaction *transaction)
 Catalog *transaction_catalog(const Transaction *transaction)
 {
     return transaction->catalog;
+}
+
+json_t *catalog_recall(Transaction *transaction, const char *key)
+{
+    return memo_find(transaction->catalog->memo, transaction->edition, key);
+}
+
+json_t *catalog_remember(Transaction *transaction, const char *key, json_t *value)
+{
+    if (value != NULL) {
+        memo_keep(transaction->catalog->memo, transaction->edition, key, value);
+    }
+    return value;
 }
 
 json_t *catalog_rows(Transaction *transaction, Query query, GError **error)

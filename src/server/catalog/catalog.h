@@ -36,6 +36,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transaction, transaction_free)
 
 Catalog *transaction_catalog(const Transaction *transaction);
 
+/* What a reader remembered under `key`, if the catalog has not changed since and the clock is still
+ * in that second; else NULL. A writer recalls and remembers nothing. */
+json_t *catalog_recall(Transaction *transaction, const char *key);
+
+/* Returns `value`, which may be NULL. */
+json_t *catalog_remember(Transaction *transaction, const char *key, json_t *value);
+
 bool catalog_run(Transaction *transaction, Query query, GError **error);
 
 /* An array with an object for each row. */

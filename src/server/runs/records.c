@@ -111,6 +111,15 @@ json_t *run_describe(Transaction *transaction, const Actor *actor, int64_t id, G
     return g_steal_pointer(&run);
 }
 
+/* The key has the actor's rights, not its id, as they may be those of an earlier moment. */
+json_t *run_poll(Transaction *transaction, const Actor *actor, int64_t id, GError **error)
+{
+    g_autofree char *rights = actor->is_admin ? g_strdup("all") : json_to_text(actor->grants);
+    g_autofree char *key = g_strdup_printf("run %" G_GINT64_FORMAT " %s", id, rights);
+    return catalog_recall(transaction, key)
+               ?: catalog_remember(transaction, key, run_describe(transaction, actor, id, error));
+}
+
 json_t *run_describe_latest(Transaction *transaction, const Actor *actor, int64_t item_id,
                             GError **error)
 {

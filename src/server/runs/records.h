@@ -7,6 +7,9 @@
 /* A run of an item that the actor may not view is not found. */
 json_t *run_describe(Transaction *transaction, const Actor *actor, int64_t id, GError **error);
 
+/* The same, for a run that is asked for again and again. */
+json_t *run_poll(Transaction *transaction, const Actor *actor, int64_t id, GError **error);
+
 /* An item's latest run that was no dry run; JSON null if there is none. */
 json_t *run_describe_latest(Transaction *transaction, const Actor *actor, int64_t item_id,
                             GError **error);

@@ -211,7 +211,7 @@ static json_t *read_run(Runner *runner, const Actor *actor, int64_t run_id, GErr
 {
     g_autoptr(Transaction) transaction = catalog_read(runner->services->catalog, error);
     TRY(transaction);
-    json_t *run = run_describe(transaction, actor, run_id, error);
+    json_t *run = run_poll(transaction, actor, run_id, error);
     runner_add_progress(runner, run);
     return run;
 }
