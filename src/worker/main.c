@@ -1,5 +1,6 @@
 /* millrace-worker: does one job for the server that started it, and exits. */
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 
 #include "common/settings.h"
@@ -22,6 +23,18 @@ static void report_end(Channel *channel, const Job *job, json_t *result, const G
     channel_send(channel, event, NULL);
 }
 
+/* Rows pass in batches. Left to itself, the C library gives each one's memory back to the system,
+ * and has the next one's faulted in page by page. */
+static void keep_freed_memory(void)
+{
+    enum {
+        LARGEST_REUSED_BLOCK = 2 << 20,
+        KEPT_BYTES = 32 << 20,
+    };
+    mallopt(M_MMAP_THRESHOLD, LARGEST_REUSED_BLOCK);
+    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+}
+
 int main(void)
 {
     if (fcntl(CHANNEL_DESCRIPTOR, F_SETFD, FD_CLOEXEC) != 0) {
@@ -29,6 +42,7 @@ int main(void)
         return 2;
     }
     (void)signal(SIGPIPE, SIG_IGN);
+    keep_freed_memory();
 
     g_autoptr(GError) error = NULL;
     g_autoptr(Channel) channel = channel_new(CHANNEL_DESCRIPTOR);

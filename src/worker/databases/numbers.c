@@ -1,7 +1,8 @@
 #include "worker/databases/numbers.h"
 
 enum {
-    MOST_EXPONENT = 1000000
+    MOST_EXPONENT = 1000000,
+    INT64_DIGITS = 18,
 };
 
 static bool parse_exponent(const char *at, const char *end, int *exponent)
@@ -66,8 +67,29 @@ bool number_parse(Cell cell, Number *number)
     return true;
 }
 
+/* Most cells are short, and have just the column's scale: -12.50 for a DECIMAL(12,2). */
+static bool decode_usual_decimal(const Column *column, idx_t row, Cell cell)
+{
+    TRY(cell.length > (size_t)column->scale + 1 && cell.length <= INT64_DIGITS);
+    bool is_negative = cell.bytes[0] == '-';
+    size_t point = cell.length - (size_t)column->scale - 1;
+    TRY(cell.bytes[point] == '.' && point > is_negative);
+    TRY((int)point - is_negative <= column->precision - column->scale);
+    int64_t digits = 0;
+    for (size_t i = is_negative; i < cell.length; i++) {
+        unsigned digit = (guchar)cell.bytes[i] - (unsigned)'0';
+        TRY(digit <= 9 || i == point);
+        digits = i == point ? digits : digits * 10 + digit;
+    }
+    column_store_decimal(column, row, is_negative ? -digits : digits);
+    return true;
+}
+
 bool decode_decimal_text(Column *column, idx_t row, Cell cell)
 {
+    if (decode_usual_decimal(column, row, cell)) {
+        return true;
+    }
     Number number;
     TRY(number_parse(cell, &number));
     TRY(number.scale <= column->scale && number.whole_digits <= column->precision - column->scale);

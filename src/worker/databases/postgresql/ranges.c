@@ -185,7 +185,7 @@ static Parcel *open_parcel(Lane *lane)
     Parcel *parcel = g_queue_peek_tail(&lane->parcels);
     if (parcel == NULL || parcel->ends_range || parcel->bytes->len >= PARCEL_BYTES) {
         parcel = g_new0(Parcel, 1);
-        parcel->bytes = g_string_new(NULL);
+        parcel->bytes = g_string_sized_new(PARCEL_BYTES);
         g_queue_push_tail(&lane->parcels, parcel);
     }
     return parcel;
