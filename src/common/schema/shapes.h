@@ -37,7 +37,6 @@ extern const Shape connection_type_shape;
 extern const Shape trigger_shape;
 extern const Shape schedule_shape;
 
-/* The `choices` of a reference to a database. */
 #define ENGINE_FIELD(name, help)                                                                   \
     {                                                                                              \
         name, FIELD_REFERENCE, help,                                                               \
@@ -45,6 +44,7 @@ extern const Shape schedule_shape;
             .choices = CHOICES("postgresql", "trino", "clickhouse", "snowflake")                   \
     }
 
+/* The `choices` of a reference to a database. */
 #define DATABASE_TYPES                                                                             \
     CHOICES("postgresql", "mysql", "mariadb", "clickhouse", "trino", "oracle", "sqlserver",        \
             "snowflake", "odbc")

@@ -7,8 +7,7 @@
 static const char chat_instructions[] =
     "You are the assistant of Millrace. The user sees each query that you run, with its rows, so "
     "answer in a few plain sentences, in the user's language. Write no tables, links or HTML. "
-    "Never "
-    "make up a figure.\n\n"
+    "Never make up a figure.\n\n"
     "You can change nothing. When asked to build or change something, call describe_fields for its "
     "kind, and then propose_documents. Put a new item in the folder of its data. A Python script "
     "names its tables by markers:\n"
@@ -18,8 +17,7 @@ static const char chat_instructions[] =
 
 static const char blind_instructions[] =
     "\n\nYou are never shown rows: run_query tells you only the result's columns, and shows its "
-    "rows "
-    "to the user. Run the query that answers the question, and say how to read its result.";
+    "rows to the user. Run the query that answers the question, and say how to read its result.";
 
 static void add_message(json_t *messages, const char *role, const char *text)
 {

@@ -16,7 +16,7 @@ enum {
 
 struct Backup {
     const Catalog *catalog;
-    Caller caller;
+    BucketCaller caller;
     Lease *lease;
     json_t *files; /* those after the catalog */
     size_t next;
@@ -143,7 +143,7 @@ static bool begin_with_catalog(Backup *backup, GError **error)
     return has_begun;
 }
 
-Backup *backup_begin(Caller caller, bool with_key, GError **error)
+Backup *backup_begin(BucketCaller caller, bool with_key, GError **error)
 {
     const Services *services = caller.services;
     g_autoptr(Backup) backup = g_new0(Backup, 1);

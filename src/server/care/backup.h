@@ -8,7 +8,7 @@
 typedef struct Backup Backup;
 
 /* Copies the catalog, and leases the files that the copy lists. Fails if one of them is damaged. */
-Backup *backup_begin(Caller caller, bool with_key, GError **error);
+Backup *backup_begin(BucketCaller caller, bool with_key, GError **error);
 
 /* Gives the archive's next bytes. `*length` is 0 at its end. */
 bool backup_read(Backup *backup, void *buffer, size_t room, size_t *length, GError **error);

@@ -8,7 +8,7 @@ static bool add_store(Catalog *catalog, json_t *request, GError **error)
     return transaction != NULL && json_put(request, "store", bucket_bind(transaction, error));
 }
 
-json_t *bucket_ask(Caller caller, json_t *request, Descriptor *file, GError **error)
+json_t *bucket_ask(BucketCaller caller, json_t *request, Descriptor *file, GError **error)
 {
     g_autoptr(json_t) taken = request;
     TRY(json_member(request, "store") != NULL ||
@@ -18,7 +18,7 @@ json_t *bucket_ask(Caller caller, json_t *request, Descriptor *file, GError **er
     return desk_ask(caller.services->bucket_desk, errand, file, error);
 }
 
-json_t *bucket_list(Caller caller, GError **error)
+json_t *bucket_list(BucketCaller caller, GError **error)
 {
     return bucket_ask(caller, json_pack("{ss}", "job", "store_list"), NULL, error);
 }

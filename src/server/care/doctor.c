@@ -178,7 +178,7 @@ static bool check_strays(Transaction *transaction, json_t *warnings, GError **er
     return true;
 }
 
-static void compare_with_bucket(Caller caller, const json_t *files, json_t *report)
+static void compare_with_bucket(BucketCaller caller, const json_t *files, json_t *report)
 {
     json_t *problems = json_member(report, "problems");
     g_autoptr(GError) failure = NULL;
@@ -194,7 +194,7 @@ static void compare_with_bucket(Caller caller, const json_t *files, json_t *repo
 }
 
 /* The catalog is read first, since a file is in the bucket before it is listed. */
-static bool check_bucket(Caller caller, json_t *report, GError **error)
+static bool check_bucket(BucketCaller caller, json_t *report, GError **error)
 {
     g_autoptr(Transaction) transaction = catalog_read(caller.services->catalog, error);
     TRY(transaction);
@@ -217,7 +217,7 @@ static bool check_bucket(Caller caller, json_t *report, GError **error)
     return true;
 }
 
-json_t *doctor_examine(Caller caller, GError **error)
+json_t *doctor_examine(BucketCaller caller, GError **error)
 {
     const Services *services = caller.services;
     g_autoptr(Lease) lease = lease_begin(services->leases);

@@ -4,7 +4,7 @@
 #include "server/care/bucket_errand.h"
 
 /* {"healthy", "items", "snapshots", "files", "problems": [texts], "warnings": [texts]} */
-json_t *doctor_examine(Caller caller, GError **error);
+json_t *doctor_examine(BucketCaller caller, GError **error);
 
 /* The same, of only the catalog and the files in the data folder, and so for one that is not
  * served. */

@@ -17,7 +17,7 @@ enum {
 };
 
 struct Keeper {
-    Caller caller;
+    BucketCaller caller;
     Descriptor leash; /* the peer of the caller's client: closing it stops all */
     GThread *sweeper;
     GThread *trimmer;
@@ -82,7 +82,7 @@ Keeper *keeper_start(const Services *services, bool is_serving, GError **error)
     TRY(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ||
         fail_errno(error, "Cannot start the sweeper of the bucket"));
     Keeper *keeper = g_new0(Keeper, 1);
-    keeper->caller = (Caller){services, ends[0], .is_hurried = !is_serving};
+    keeper->caller = (BucketCaller){services, ends[0], .is_hurried = !is_serving};
     keeper->leash = ends[1];
     keeper->sweeper = g_thread_new("sweeper", keep_sweeping, keeper);
     keeper->trimmer = g_thread_new("trimmer", keep_trimming, keeper);

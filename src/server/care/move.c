@@ -83,7 +83,7 @@ static json_t *plan_batch(Catalog *catalog, bool to_bucket, GError **error)
     return g_steal_pointer(&request);
 }
 
-static bool redirect_writes(Caller caller, const Actor *actor, bool to_bucket, GError **error)
+static bool redirect_writes(BucketCaller caller, const Actor *actor, bool to_bucket, GError **error)
 {
     if (to_bucket) {
         json_t *trial = json_pack("{ss s[]}", "job", "store_upload", "objects");
@@ -113,7 +113,7 @@ static bool require_sound(const json_t *files, GError **error)
     return true;
 }
 
-static bool carry(Caller caller, const Actor *actor, bool to_bucket, GError **error)
+static bool carry(BucketCaller caller, const Actor *actor, bool to_bucket, GError **error)
 {
     const Services *services = caller.services;
     g_autoptr(Lease) lease = lease_begin(services->leases);
@@ -135,7 +135,7 @@ static bool carry(Caller caller, const Actor *actor, bool to_bucket, GError **er
                            store_take_back_files(services->store, files, error);
 }
 
-bool move_batch(Caller caller, const Actor *actor, bool to_bucket, GError **error)
+bool move_batch(BucketCaller caller, const Actor *actor, bool to_bucket, GError **error)
 {
     /* Two batches would copy the same files. One whose client has gone ends in a moment. */
     static GMutex moving;
@@ -144,7 +144,7 @@ bool move_batch(Caller caller, const Actor *actor, bool to_bucket, GError **erro
     return carry(caller, actor, to_bucket, error);
 }
 
-bool move_claim_bucket(Caller caller, const Actor *actor, GError **error)
+bool move_claim_bucket(BucketCaller caller, const Actor *actor, GError **error)
 {
     TRY(require_bucket(error));
     g_autoptr(json_t) result =

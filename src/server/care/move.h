@@ -12,7 +12,7 @@ json_t *move_advise(Transaction *transaction, GError **error);
 /* Sends new files to that place from now on, and moves a batch of the others there. A file is
  * whole in its new place before the catalog points to it, and stays in the old one as if it had
  * been dropped. */
-bool move_batch(Caller caller, const Actor *actor, bool to_bucket, GError **error);
+bool move_batch(BucketCaller caller, const Actor *actor, bool to_bucket, GError **error);
 
 /* Makes this data folder the owner of the bucket's prefix. */
-bool move_claim_bucket(Caller caller, const Actor *actor, GError **error);
+bool move_claim_bucket(BucketCaller caller, const Actor *actor, GError **error);

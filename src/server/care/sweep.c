@@ -87,7 +87,7 @@ static json_t *list_removable(const Services *services, GError **error)
         SQL(DUE_OBJECTS " AND key IN (SELECT value FROM json_each(?2))", grace, unleased), error);
 }
 
-static bool remove_due(Caller caller, const char *seal, GError **error)
+static bool remove_due(BucketCaller caller, const char *seal, GError **error)
 {
     const Services *services = caller.services;
     g_autoptr(json_t) objects = list_removable(services, error);
@@ -112,7 +112,7 @@ static bool remove_due(Caller caller, const char *seal, GError **error)
                           error);
 }
 
-static bool sweep(Caller caller, GError **error)
+static bool sweep(BucketCaller caller, GError **error)
 {
     Catalog *catalog = caller.services->catalog;
     g_autoptr(json_t) request = begin_sweep(catalog, error);
@@ -129,7 +129,7 @@ static bool sweep(Caller caller, GError **error)
         catalog, SQL("UPDATE bucket SET is_untidy = ?1, sweep_error = NULL", is_untidy), error);
 }
 
-bool sweep_if_due(Caller caller, GError **error)
+bool sweep_if_due(BucketCaller caller, GError **error)
 {
     Catalog *catalog = caller.services->catalog;
     g_autoptr(json_t) due = find_if_due(catalog, error);

@@ -50,7 +50,7 @@ static json_t *get_backup(Request *request, GError **error)
             "with --data, or leave the key out.");
     }
     g_autoptr(Backup) backup =
-        backup_begin((Caller){services, request_client(request)}, with_key, error);
+        backup_begin((BucketCaller){services, request_client(request)}, with_key, error);
     TRY(backup);
     g_autoptr(json_t) detail = json_pack("{sb}", "with_key", with_key);
     TRY(audit_record_alone(services->catalog, request->actor,
@@ -70,7 +70,7 @@ static json_t *get_backup(Request *request, GError **error)
 
 static json_t *get_diagnosis(Request *request, GError **error)
 {
-    Caller caller = {&request->core->services, request_client(request), .is_hurried = true};
+    BucketCaller caller = {&request->core->services, request_client(request), .is_hurried = true};
     return doctor_examine(caller, error);
 }
 

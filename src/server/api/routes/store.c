@@ -33,14 +33,14 @@ static json_t *get_store(Request *request, GError **error)
 
 static json_t *move_snapshots(Request *request, GError **error)
 {
-    Caller caller = {&request->core->services, request_client(request)};
+    BucketCaller caller = {&request->core->services, request_client(request)};
     TRY(move_batch(caller, request->actor, json_text_is(request->body, "to", "bucket"), error));
     return get_store(request, error);
 }
 
 static json_t *claim_bucket(Request *request, GError **error)
 {
-    Caller caller = {&request->core->services, request_client(request), .is_hurried = true};
+    BucketCaller caller = {&request->core->services, request_client(request), .is_hurried = true};
     TRY(move_claim_bucket(caller, request->actor, error));
     return get_store(request, error);
 }
