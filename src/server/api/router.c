@@ -4,6 +4,8 @@
 #include "server/api/authentication.h"
 #include "server/api/route.h"
 
+#include <float.h>
+
 extern const Route apply_routes[];
 extern const Route assistant_routes[];
 extern const Route care_routes[];
@@ -213,6 +215,30 @@ static json_t *parse_around_rows(const GByteArray *bytes, GError **error)
     return body;
 }
 
+static size_t skip_string(const char *text, size_t at, size_t length)
+{
+    for (at++; at < length && text[at] != '"'; at++) {
+        at += text[at] == '\\' ? 1 : 0;
+    }
+    return MIN(at + 1, length);
+}
+
+/* Jansson would round a long number, or refuse it. Every field takes its digits as text too. */
+static json_t *parse_exactly(const GByteArray *bytes, GError **error)
+{
+    g_autoptr(GString) given = g_string_new_len((const char *)bytes->data, bytes->len);
+    g_autoptr(GString) quoted = g_string_sized_new(given->len);
+    for (size_t at = 0, end = 0; at < given->len; at = end) {
+        size_t digits = strspn(given->str + at, "-+.0123456789eE");
+        end = given->str[at] == '"' ? skip_string(given->str, at, given->len) : at + MAX(digits, 1);
+        const char *quote = digits > DBL_DIG ? "\"" : "";
+        g_string_append(quoted, quote);
+        g_string_append_len(quoted, given->str + at, (gssize)(end - at));
+        g_string_append(quoted, quote);
+    }
+    return json_parse(quoted->str, quoted->len, "The request's body", error);
+}
+
 static json_t *read_body(const Request *request, GError **error)
 {
     const Route *route = request->route;
@@ -223,7 +249,7 @@ static json_t *read_body(const Request *request, GError **error)
     } else if (route->body_handling == BODY_ROWS) {
         body = parse_around_rows(bytes, error);
     } else {
-        body = json_parse((const char *)bytes->data, bytes->len, "The request's body", error);
+        body = parse_exactly(bytes, error);
     }
     TRY(body);
     if (!json_is_object(body)) {

@@ -1,6 +1,7 @@
 #include "server/items/plan.h"
 
 #include "common/clock.h"
+#include "common/params.h"
 #include "common/schema/shapes.h"
 #include "common/settings.h"
 #include "common/text.h"
@@ -99,6 +100,15 @@ void plan_set_audit(json_t *plan, const char *action, json_t *detail)
     json_object_set_new(plan, "audit", json_pack("{ss so*}", "action", action, "detail", detail));
 }
 
+void plan_add_warning(json_t *plan, json_t *message)
+{
+    if (json_member(plan, "warnings") == NULL) {
+        json_put(plan, "warnings", json_array());
+    }
+    json_array_append_new(json_member(plan, "warnings"),
+                          json_pack("{sn sn so}", "column", "count", "message", message));
+}
+
 static bool refuse_unknown_param(json_t *params, const char *name, GError **error)
 {
     g_autofree const char **names = g_new0(const char *, json_object_size(params) + 1);
@@ -123,6 +133,10 @@ static bool set_params(json_t *params, json_t *given, GError **error)
         if (json_member(value, "value") == NULL) {
             return fail_field(error, ERROR_INVALID, "params",
                               "The param \"%s\" has no default. Give it a value.", name);
+        }
+        if (!param_check_value(value, error)) {
+            error_attach(error, "field", json_sprintf("params.%s", name));
+            return fail_within(error, "The param \"%s\": ", name);
         }
     }
     return true;

@@ -11,6 +11,7 @@
  *   params, zone, as_of, dry_run
  *   steps      Only in a group's plan, which has no nodes: see runs/groups.h.
  *   exclusive  No other such run of the item may overlap it.
+ *   warnings   What the run's record says from its launch on.
  *   audit      {"action", "detail"}, recorded when a run is launched. */
 #pragma once
 
@@ -39,7 +40,11 @@ void plan_add_view(json_t *plan, const json_t *view);
 /* Takes `detail`, which may be NULL. */
 void plan_set_audit(json_t *plan, const char *action, json_t *detail);
 
-/* Takes `params`, `as_of` and `dry_run` from the options of a run. Every param needs a value. */
+/* Takes `message`, a string. */
+void plan_add_warning(json_t *plan, json_t *message);
+
+/* Takes `params`, `as_of` and `dry_run` from the options of a run. Every param needs a value that
+ * suits it. */
 bool plan_set_options(json_t *plan, const json_t *options, GError **error);
 
 /* `as_of` may be NULL. A date, or a time with no offset, is in the plan's zone. */

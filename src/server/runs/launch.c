@@ -95,7 +95,7 @@ static bool insert_run(Launch launch, const json_t *plan, const json_t *request,
             " user_id, status, dry_run, exclusive, as_of, plan, outputs, warnings, created_at)"
             " VALUES (?1 ->> 'id', ?1 ->> 'kind', ?1 ->> 'path', ?1 ->> 'version',"
             " ?1 ->> 'trigger', ?1 -> 'params', ?1 -> 'needs', ?2, 'PENDING', ?3, ?4, ?5, ?6, ?7,"
-            " '[]', now(0)) RETURNING id",
+            " coalesce(?6 -> 'warnings', '[]'), now(0)) RETURNING id",
             run, launch.actor->id, is_dry, json_flag(plan, "exclusive") && !is_dry,
             json_text(plan, "as_of"), plan, outputs),
         run_id, error));
@@ -107,12 +107,28 @@ static bool insert_run(Launch launch, const json_t *plan, const json_t *request,
     return is_dry || audit_record(launch.transaction, launch.actor, entry, error);
 }
 
+/* A dry run goes ahead where a name is taken, to show what overwriting would change. */
+static void claim_targets_or_warn(Launch launch, json_t *plan)
+{
+    JSON_EACH (sink, json_member(plan, "sinks")) {
+        g_autoptr(GError) refusal = NULL;
+        if (is_datasource_sink(sink) &&
+            target_require_right(launch.transaction, launch.actor, sink, NULL) &&
+            !target_claim(launch.transaction, sink, &refusal)) {
+            plan_add_warning(plan,
+                             json_sprintf("A real run would be refused. %s", refusal->message));
+        }
+    }
+}
+
 bool run_launch_plan(Launch launch, json_t *plan, int64_t *run_id, GError **error)
 {
     Transaction *transaction = launch.transaction;
     const Item *item = launch.item;
     TRY(run_require_rights(transaction, launch.actor, item ? item->id : 0, plan, error));
-    if (!json_flag(plan, "dry_run")) {
+    if (json_flag(plan, "dry_run")) {
+        claim_targets_or_warn(launch, plan);
+    } else {
         TRY(item == NULL || !json_flag(plan, "exclusive") || refuse_overlap(launch, error));
         JSON_EACH (sink, json_member(plan, "sinks")) {
             TRY(!is_datasource_sink(sink) || target_claim(transaction, sink, error));

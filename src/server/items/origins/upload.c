@@ -2,9 +2,21 @@
 #include "server/items/origins/origin.h"
 #include "server/items/plan.h"
 
+/* In most encodings any bytes are text, so a file in another would be garbled with no error. */
+static void warn_of_kept_encoding(json_t *plan, const char *encoding)
+{
+    if (encoding != NULL && !g_regex_match_simple("^utf", encoding, G_REGEX_CASELESS, 0)) {
+        plan_add_warning(plan, json_sprintf("The file was read as %s, which the datasource has as "
+                                            "its encoding. If this file has another, import it "
+                                            "again with that as `encoding`.",
+                                            encoding));
+    }
+}
+
 json_t *upload_plan(const json_t *source, const char *path, const char *description,
                     const Item *existing)
 {
+    json_t *plan = plan_new(NULL);
     json_t *file = json_deep_copy(source);
     json_t *options = json_member(file, "options");
     /* Unless options are given, the next file is read as the last one was. */
@@ -12,11 +24,11 @@ json_t *upload_plan(const json_t *source, const char *path, const char *descript
     if (json_object_size(options) == 0 && json_text_is(earlier, "type", upload_origin.type)) {
         json_object_update(options, earlier);
         json_object_del(options, "type");
+        warn_of_kept_encoding(plan, json_text(options, "encoding"));
     }
     json_t *declared = json_pack("{ss}", "type", upload_origin.type);
     json_object_update(declared, options);
 
-    json_t *plan = plan_new(NULL);
     plan_add_source(plan, file);
     json_t *sink = plan_add_sink(plan, "datasource");
     json_set_text(sink, "datasource", path);
