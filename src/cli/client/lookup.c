@@ -43,8 +43,9 @@ json_t *lookup_item(Client *client, const char *reference, const char *kind, GEr
     g_autoptr(json_t) item = fetch_item(client, reference, error);
     TRY(item);
     if (kind != NULL && !json_text_is(item, "kind", kind)) {
-        return fail_null(error, ERROR_INVALID, "\"%s\" is a %s, and this command takes a %s.",
-                         json_text(item, "path"), json_text(item, "kind"), kind);
+        return fail_null(error, ERROR_INVALID,
+                         "This command takes a %s, and the kind of \"%s\" is %s.", kind,
+                         json_text(item, "path"), json_text(item, "kind"));
     }
     return g_steal_pointer(&item);
 }

@@ -166,7 +166,10 @@ static bool list_audit(Invocation *invocation, GError **error)
 const Command audit_command = {
     .name = "audit",
     .summary = "List the audit log, newest first.",
-    .options = OPTIONS(LIMIT_OPTION("How many to list; by default 50, and with --json all.")),
-    .examples = "millrace audit --limit 200",
+    .options = OPTIONS({{"action", FIELD_TEXT, "Only actions that start with this."}, "ACTION"},
+                       {{"user", FIELD_TEXT, "Only this user's."}, "NAME"},
+                       LIMIT_OPTION("How many to list; by default 50, and with --json all.")),
+    .examples = "millrace audit --limit 200\n"
+                "millrace audit --action grant --user admin",
     .run = list_audit,
 };

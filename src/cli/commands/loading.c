@@ -20,9 +20,11 @@ static bool import_file(Invocation *invocation, GError **error)
     g_autofree char *name = g_path_get_basename(g_str_equal(path, "-") ? "stdin.csv" : path);
     g_autofree char *target = datasource_path(json_text(options, "path"), name);
     g_autoptr(json_t) request = json_pack("{ss sO}", "path", target, "options", options);
-    json_share_member(request, options, "description");
     json_object_del(options, "path");
-    json_object_del(options, "description");
+    for (const char *const *key = CHOICES("description", "dry_run"); *key != NULL; key++) {
+        json_share_member(request, options, *key);
+        json_object_del(options, *key);
+    }
 
     int64_t size = 0;
     g_autoptr(InputFile) file = input_open(path, &size, error);
@@ -37,11 +39,13 @@ const Command import_command = {
     .summary = "Make a datasource of a file.",
     .description = "FILE may be - for stdin. How to read it is found from the file, and each guess "
                    "has an option. Importing onto an earlier upload replaces its rows.",
-    .options = OPTIONS({{"path", FIELD_TEXT,
-                         "The datasource to make, or FOLDER/ to name it after the file. Required."},
-                        "PATH",
-                        "as"},
-                       {{"description", FIELD_TEXT, "Its description."}, "TEXT"}),
+    .options = OPTIONS(
+        {{"path", FIELD_TEXT,
+          "The datasource to make, or FOLDER/ to name it after the file. Required."},
+         "PATH",
+         "as"},
+        {{"description", FIELD_TEXT, "Its description."}, "TEXT"},
+        {{"dry_run", FIELD_BOOLEAN, "Read and check the file, and say what would change."}}),
     .option_shape = &reading_options_shape,
     .examples = "millrace import targets.csv --as Sales/targets\n"
                 "millrace import stock.csv --as Sales/stock --column-types sku=VARCHAR",
@@ -60,6 +64,16 @@ static bool check_rows(const char *text, const char *name, GError **error)
     return true;
 }
 
+static json_t *split_keys(const char *text)
+{
+    g_auto(GStrv) names = g_strsplit(text, ",", -1);
+    json_t *keys = json_array();
+    for (char **name = names; *name != NULL; name++) {
+        json_array_append_new(keys, json_string(*name));
+    }
+    return keys;
+}
+
 static bool push_rows(Invocation *invocation, GError **error)
 {
     g_autofree char *rows = input_read_text(invocation->arguments[1], error);
@@ -71,15 +85,14 @@ static bool push_rows(Invocation *invocation, GError **error)
     }
     g_autofree char *header = key != NULL ? g_strconcat("Idempotency-Key: ", key, NULL) : NULL;
     g_autoptr(json_t) settings = json_pack("{ss}", "mode", json_text_or(options, "mode", "append"));
-    json_share_member(settings, options, "keys");
+    json_put(settings, "keys", split_keys(json_text_or(options, "keys", "")));
 
     /* The rows go unparsed, so that long numbers keep their digits. */
     g_autofree char *members = json_to_text(settings);
     g_autofree char *body = g_strconcat("{\"rows\":", rows, ",", members + 1, NULL);
     Call call = {"POST", "/api/datasources/{id}/rows", .text = body, .header = header};
-    return invocation_confirm(invocation,
-                              invocation_call_item(invocation, "datasource", &call, error),
-                              "The rows are stored in %s.", invocation->arguments[0]);
+    json_t *run = invocation_call_item(invocation, "datasource", &call, error);
+    return invocation_answer_run(invocation, run, error);
 }
 
 const Command push_command = {
@@ -91,11 +104,9 @@ const Command push_command = {
         {{"mode", FIELD_CHOICE, "What becomes of the rows that it has; by default they stay.",
           .choices = CHOICES("append", "replace", "upsert")},
          "MODE"},
-        {{"keys", FIELD_TEXT, "A column that identifies a row, for an upsert.", FIELD_LIST},
-         "COLUMN",
-         "key"},
+        {{"keys", FIELD_TEXT, "The columns that identify a row, for an upsert."}, "COLUMN,..."},
         {{"idempotency_key", FIELD_TEXT, "A second push with this text stores nothing."}, "TEXT"}),
     .examples = "echo '[{\"id\": 1, \"stars\": 5}]' | millrace push Sales/reviews -\n"
-                "millrace push Sales/reviews today.json --mode upsert --key id",
+                "millrace push Sales/reviews today.json --mode upsert --keys id",
     .run = push_rows,
 };

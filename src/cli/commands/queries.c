@@ -135,9 +135,6 @@ static bool view(Invocation *invocation, GError **error)
     TRY(item);
     Result result = {"/api/items/{id}/view", "/api/items/{id}/export", json_int(item, "id"),
                      PREVIEW_ROWS};
-    if (json_text_is(item, "kind", "sql_script")) {
-        result.page_route = "/api/sql-scripts/{id}/query";
-    }
     return print_result(invocation, result, error);
 }
 

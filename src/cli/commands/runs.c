@@ -27,7 +27,7 @@ const Command run_command = {
     .options = OPTIONS(
         {{"dry_run", FIELD_BOOLEAN, "Compute and check everything, and say what would change."}},
         {{"full", FIELD_BOOLEAN, "Read all of an incremental import again."}}, PARAM_OPTION,
-        {{"as_of", FIELD_INSTANT, "Run as if it were this instant or date."}, "INSTANT"},
+        AS_OF_OPTION,
         {{"send_to_me", FIELD_TEXT, "Mail this email output to you alone, and write nothing."},
          "NODE"},
         {{"engine", FIELD_CHOICE, "With `editor`, leave a flow's production engine aside.",

@@ -21,8 +21,7 @@ const Command test_command = {
     .description = "A draft that writes needs --dry-run or --write-live.",
     .options =
         OPTIONS({{"dry_run", FIELD_BOOLEAN, "Say what it would change in its tables."}},
-                {{"write_live", FIELD_BOOLEAN, "Let it write them."}}, PARAM_OPTION,
-                {{"as_of", FIELD_INSTANT, "Run as if it were this instant or date."}, "INSTANT"}),
+                {{"write_live", FIELD_BOOLEAN, "Let it write them."}}, PARAM_OPTION, AS_OF_OPTION),
     .examples = "millrace test 'Sample/Group companies' --dry-run",
     .run = test_script,
 };

@@ -6,7 +6,7 @@
 #include "common/schema/field.h"
 
 /* The fields whose keys the user names. In `params: {env: prod}`, "env" is just such a name. */
-#define FIELDS_WITH_FREE_KEYS CHOICES("column_types", "fields", "headers", "params")
+#define FIELDS_WITH_FREE_KEYS CHOICES("column_types", "fields", "headers", "inputs", "params")
 
 static json_t *resolve_node(const json_t *node, const char *file, bool has_free_keys,
                             GError **error);

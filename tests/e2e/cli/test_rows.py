@@ -82,8 +82,28 @@ def test_push_keeps_every_digit(folder):
     broken = folder.cli("push", "~/t", "-", stdin='[{"id": 2},\n{id: 3}]', status=1)
     assert "stdin:2: This is not one JSON array" in broken.stderr
     rows = '[{"id": 1, "amount": 12345678901234567890.0123456789}]'
-    folder.cli("push", "~/t", "-", "--mode", "upsert", "--key", "id", stdin=rows)
+    folder.cli("push", "~/t", "-", "--mode", "upsert", "--keys", "id", stdin=rows)
     assert folder.rows("FROM t") == [[1, "12345678901234567890.0123456789"]]
+
+
+def test_push_tells_its_warnings_and_waits_for_what_it_sets_off(folder):
+    folder.apply("""
+        {kind: datasource, path: ~/t, source: {type: written}}
+        ---
+        {kind: datasource, path: ~/d, source: {type: derived, sql: FROM t}}
+    """)
+    folder.cli("push", "~/t", "-", stdin='[{"a": 1, "b": 1}, {"a": 1, "b": 2}]')
+    rows = '[{"a": 1, "b": 2, "c": 3}]'
+    pushed = folder.cli("push", "~/t", "-", "--mode", "upsert", "--keys", "a,b", stdin=rows)
+    assert pushed.stdout == folder.expand("~/t: 1 row written\n~/d: 2 rows written\n")
+    assert "Warning: " in pushed.stderr and '"c"' in pushed.stderr
+
+
+def test_a_dry_import_changes_nothing(folder):
+    folder.upload("t", "n\n1\n")
+    tried = folder.cli("import", "-", "--as", "~/t", "--dry-run", stdin="n\n1\n2\n")
+    assert "Rows: 1 before, 2 after, 1 added, 0 removed" in tried.stdout
+    assert folder.rows("FROM t") == [[1]]
 
 
 def test_snapshots_diff_and_rollback(folder):

@@ -129,8 +129,10 @@ static json_t *plan_look(const Request *request, GError **error)
 {
     const Kind *kind = kind_named(request->item->kind);
     if (!has_rows(kind)) {
-        return fail_null(error, ERROR_INVALID, "\"%s\" is a %s, which has no rows.",
-                         request->item->path, kind->noun);
+        return fail_null(
+            error, ERROR_INVALID,
+            "The %s \"%s\" has no rows. Choose a datasource, a saved view, a SQL script or a flow.",
+            kind->noun, request->item->path);
     }
     g_autoptr(json_t) plan = kind->rows(request->item, request->body, error);
     TRY(plan != NULL && plan_set_options(plan, request->body, error));
