@@ -76,7 +76,9 @@ static const NumberSetting number_settings[] = {
     {"MILLRACE_ASSISTANT_TIME_LIMIT", AT(assistant_time_limit), UNIT_SECONDS, "180", 1},
 };
 
-static const TextSetting store_settings[] = {
+static const TextSetting text_settings[] = {
+    {"MILLRACE_PUBLIC_URL", AT(public_url), NULL, "https?://[^/@?# ]+(/[^?# ]*)?",
+     "https://millrace.example.com"},
     {"MILLRACE_STORE_URL", AT(store.url), NULL, "s3://[A-Za-z0-9][\\w.-]*(/\\w[\\w.-]*)*/?",
      "s3://bucket/prefix, in letters, digits, dots, dashes and underscores"},
     {"MILLRACE_STORE_ENDPOINT", AT(store.endpoint), NULL, "https?://[^/@?#]+(/[^?#]*)?",
@@ -158,9 +160,6 @@ static bool load_authority(StoreSettings *store, GError **error)
 
 static bool load_store(StoreSettings *store, GError **error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(store_settings); i++) {
-        TRY(load_text(&store_settings[i], error));
-    }
     if (store->url == NULL) {
         return true;
     }
@@ -183,8 +182,10 @@ bool settings_load(GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(number_settings); i++) {
         TRY(load_number(&number_settings[i], error));
     }
+    for (size_t i = 0; i < G_N_ELEMENTS(text_settings); i++) {
+        TRY(load_text(&text_settings[i], error));
+    }
     TRY(load_store(&current.store, error));
-    current.public_url = variable_or("MILLRACE_PUBLIC_URL", NULL);
     current.log_level = variable_or("MILLRACE_LOG_LEVEL", "info");
     current.timezone = variable_or("MILLRACE_TIMEZONE", "UTC");
     g_autoptr(GTimeZone) zone = zone_open(current.timezone, error);

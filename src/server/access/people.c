@@ -1,5 +1,6 @@
 #include "server/access/people.h"
 
+#include "common/mail_address.h"
 #include "server/catalog/folders.h"
 #include "server/catalog/paths.h"
 
@@ -74,6 +75,17 @@ bool user_create(Transaction *transaction, const char *name, int64_t *id, GError
         error);
 }
 
+/* An empty one removes it. */
+static bool check_email(const char *email, GError **error)
+{
+    if (email[0] == '\0') {
+        return true;
+    }
+    g_autoptr(MailAddress) address = mail_address_parse(email, error);
+    error_attach(error, "field", json_string("email"));
+    return address != NULL;
+}
+
 bool user_update(Transaction *transaction, int64_t id, const json_t *changes, GError **error)
 {
     bool weakens = json_is_false(json_member(changes, "admin")) ||
@@ -83,6 +95,7 @@ bool user_update(Transaction *transaction, int64_t id, const json_t *changes, GE
                     "The user \"admin\" stays an active administrator, because the command line "
                     "acts as that user on the server's own machine.");
     }
+    TRY(check_email(json_text_or(changes, "email", ""), error));
     return catalog_run(transaction,
                        SQL("UPDATE users SET email = nullif(coalesce(?2 ->> 'email', email), ''),"
                            " admin = coalesce(?2 ->> 'admin', admin),"

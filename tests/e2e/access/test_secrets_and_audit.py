@@ -40,6 +40,28 @@ def test_an_omitted_secret_is_kept_unless_the_address_changes(folder, postgres):
     assert folder.client.patch(route, {"password": ""})["state"]["secrets"] == []
 
 
+@pytest.mark.parametrize(
+    ("fields", "field", "words"),
+    [
+        ({"type": "http", "url": "https://a:hunter2@api.invalid"}, "url", "their own fields"),
+        ({"type": "s3", "endpoint": "https://a:hunter2@s3.invalid"}, "endpoint", "own fields"),
+        ({"type": "local", "root": "reports"}, "root", "not an absolute path"),
+    ],
+)
+def test_an_address_that_shows_a_secret_or_cannot_work_is_not_saved(folder, fields, field, words):
+    with pytest.raises(ApiError, match=words) as refused:
+        folder.save({"kind": "connection", "path": "~/c", **fields})
+    assert refused.value.field == field and "hunter2" not in refused.value.detail
+
+
+def test_the_command_line_narrows_the_audit_log(server, folder):
+    user = server.new_user({folder.path: "edit"})
+    folder.seen_by(user).save(datasource("~/t"))
+    narrowed = ["--user", user.user["name"], "--action", "datasource.", "--json"]
+    [entry] = folder.cli("audit", *narrowed).json["items"]
+    assert (entry["action"], entry["target"]) == ("datasource.create", folder / "t")
+
+
 def test_without_its_key_a_secret_must_be_entered_again(start_server):
     server = start_server()
     folder = server.new_folder()

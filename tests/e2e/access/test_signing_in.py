@@ -78,6 +78,19 @@ def test_changing_one_s_password_takes_the_old_one_and_ends_other_sessions(serve
     assert sign_in(server, me.user["name"], "another one").status == 200
 
 
+def test_an_account_takes_only_an_address_as_its_email(server):
+    me = server.new_user({})
+    route = f"/api/users/{me.user['id']}"
+    assert me.refusal("PATCH", route, {"email": "nonsense"}).field == "email"
+    assert me.patch(route, {"email": "me@example.com"})["email"] == "me@example.com"
+    assert me.patch(route, {"email": ""})["email"] is None
+
+
+def test_the_public_url_needs_its_scheme(local):
+    refused = local.cli("ls", env={"MILLRACE_PUBLIC_URL": "millrace.example.com"}, status=2)
+    assert "Write MILLRACE_PUBLIC_URL in the form https://" in refused.stderr
+
+
 def test_a_deactivated_user_has_no_way_in(server):
     me = server.new_user(password=PASSWORD)
     server.admin.patch(f"/api/users/{me.user['id']}", {"active": False})
