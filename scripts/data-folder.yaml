@@ -67,6 +67,7 @@ code: |
 ---
 kind: flow
 path: Other/Deliver reviews
+production_engine: Other/trino
 nodes:
   - {id: reviews, op: source, datasource: Other/reviews}
   - {id: table, op: output, to: {type: table, connection: Other/postgresql, table: a, mode: append}}
@@ -80,7 +81,23 @@ path: Other/Show invoices
 nodes:
   - {id: invoices, op: source, connection: Other/postgresql, table: invoices}
   - {id: view, op: output, to: {type: view, connection: Other/postgresql, view: shown}}
+---
+kind: flow
+path: Other/Large invoices
+engine: Other/postgresql
+params:
+  least: {default: 1000, type: "DECIMAL(12,2)", description: The smallest total that counts.}
+nodes:
+  - {id: invoices, op: source, connection: Other/postgresql, table: invoices}
+  - {id: large, op: filter, where: total >= $least}
+  - {id: out, op: output, to: {type: datasource, datasource: Other/large_invoices, overwrite: true}}
+---
+kind: flow
+path: Other/Half done
 unfinished: true
+nodes:
+  - {id: reviews, op: source, datasource: Other/reviews}
+  - {id: kept, op: filter}
 ---
 kind: flow_group
 path: Other/Monthly

@@ -36,9 +36,8 @@ def test_the_made_folder_has_every_kind_that_the_api_describes(made):
         "Destination": {node["to"]["type"] for node in nodes if "to" in node},
     }
     assert found == {name: set(schemas[name]["discriminator"]["mapping"]) for name in found}
-    assert {"schedule", "contract", "pushmail", "notify"} <= set(
-        re.findall(r'"(\w+)":', json.dumps(documents))
-    )
+    fields = {"schedule", "contract", "pushmail", "notify", "production_engine", "unfinished"}
+    assert fields <= set(re.findall(r'"(\w+)":', json.dumps(documents)))
 
 
 def test_the_made_folder_has_rows_in_every_table_of_the_catalog(made):
