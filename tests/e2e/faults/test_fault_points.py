@@ -66,3 +66,22 @@ def test_a_fault_leaves_what_the_record_says(stage, name, action):
     assert statuses[0] == statuses[1] != "unknown"
     assert run["status"] == ("SUCCESS" if name == "run.ending" else "FAILURE")
     assert server.admin.get("/api/doctor")["healthy"]
+
+
+@pytest.mark.always_sampled
+def test_a_crash_between_a_scripts_commit_and_its_pause_reports_the_write(stage):
+    server, folder, home = stage
+    code = """
+import millrace
+millrace.write("{{ write('paused') }}", [{"n": 1}], mode="append")
+millrace.wait(seconds=3600)
+"""
+    folder.save({"kind": "script", "path": "~/pausing", "code": code})
+    (home / "order").write_text("run.ending kill")
+    run_id = folder.launch("pausing")
+    server.process.wait()
+    server.start()
+    run = server.admin.wait(run_id, "FAILURE")
+    assert run["failure"]["code"] == "interrupted"
+    assert [each["status"] for each in run["outputs"]] == ["written"]
+    assert folder.rows("FROM paused") == [[1]]
