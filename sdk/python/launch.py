@@ -22,7 +22,8 @@ def report(failure: BaseException, source: str) -> None:
     sys.stderr.writelines(shown.format())
 
     words = failure.msg if isinstance(failure, SyntaxError) else str(failure)
-    message = f"{type(failure).__name__}: {words}" if words else type(failure).__name__
+    kind = "" if isinstance(failure, millrace_calls.Error) else type(failure).__name__
+    message = ": ".join(part for part in (kind, words) if part)
     millrace_calls.call(
         "fail",
         message=message[:2000].replace("\0", "").encode(errors="replace").decode(),
@@ -32,10 +33,13 @@ def report(failure: BaseException, source: str) -> None:
 
 
 def main() -> int:
-    with open(os.path.join(os.path.dirname(__file__), "script"), encoding="utf-8-sig") as file:
+    path = os.path.join(os.path.dirname(__file__), "script")
+    with open(path, encoding="utf-8-sig") as file:
         source = file.read()
     script = type(sys)("__main__")
-    script.__file__ = sys.argv[0] = SCRIPT
+    # A process that multiprocessing spawns runs this file again, and inherits the variable.
+    script.__file__ = sys.argv[0] = path
+    os.environ["MILLRACE_PROCESS"] = str(os.getpid())
     sys.modules["__launcher__"], sys.modules["__main__"] = sys.modules["__main__"], script
     try:
         exec(compile(source, SCRIPT, "exec"), vars(script))

@@ -19,7 +19,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NoReturn
 
-from millrace_calls import KIT, OUTBOX, Error, call, lock
+from millrace_calls import KIT, OUTBOX, Error, call, is_own_process, lock
 from millrace_values import Verbatim, reader, spell, type_of
 
 __all__ = [
@@ -150,6 +150,8 @@ def _save_rows(data: Any, types: Mapping[str, str]) -> list[dict[str, str]]:
     """Fills the outbox with JSON, and returns the columns."""
     rows, names = _list_rows(data)
     names += [name for name in types if name not in names]
+    if rows and not names:
+        raise Error("Every row to write is an empty dict. Give each a value, or give `columns`.")
     seen = set()
     for name in names:
         if not isinstance(name, str) or not name.strip() or name.lower() in seen:
@@ -216,18 +218,19 @@ def _read_params(names: Sequence[str]) -> dict[str, Any]:
     return query(f"SELECT {selected}").rows()[0] if names else {}
 
 
-_run = call("start")
+if is_own_process():
+    _run = call("start")
 
-#: What the last `wait` saved; None on the first pass.
-state: Any = json.loads(_run["state"])
+    #: What the last `wait` saved; None on the first pass.
+    state: Any = json.loads(_run["state"])
 
-#: The run's params, by name.
-params: dict[str, Any] = _read_params(_run["params"])
+    #: The run's params, by name.
+    params: dict[str, Any] = _read_params(_run["params"])
 
-#: The run's date, which `as_of` sets.
-today: dt.date = dt.date.fromisoformat(_run["today"])
+    #: The run's date, which `as_of` sets.
+    today: dt.date = dt.date.fromisoformat(_run["today"])
 
-#: Whether its writes are only compared, and not published.
-dry_run: bool = _run["dry_run"]
+    #: Whether its writes are only compared, and not published.
+    dry_run: bool = _run["dry_run"]
 
-run_id: int = _run["run_id"]
+    run_id: int = _run["run_id"]

@@ -23,13 +23,19 @@ OUTBOX = os.environ["MILLRACE_OUTBOX"]
 # Held also while the one result file is read, or the one outbox is filled.
 lock = threading.RLock()
 
-_process = os.getpid()
-_calls = os.fdopen(3, "wb", closefd=False)
-_replies = os.fdopen(4, "rb", closefd=False)
+
+def is_own_process() -> bool:
+    """Whether this is the script's process, and not one that it started."""
+    return os.environ.get("MILLRACE_PROCESS") == str(os.getpid())
+
+
+if is_own_process():
+    _calls = os.fdopen(3, "wb", closefd=False)
+    _replies = os.fdopen(4, "rb", closefd=False)
 
 
 def call(name: str, **arguments: object) -> Any:
-    if os.getpid() != _process:
+    if not is_own_process():
         raise Error("Only the script's own process can call Millrace, not one that it started.")
     line = json.dumps({"call": name, **arguments}, ensure_ascii=False, allow_nan=False).encode()
     with lock:

@@ -129,13 +129,18 @@ def test_a_limit_stops_it_and_is_named(scripts, code, limit, words):
 
 def test_a_pool_of_processes_works(scripts):
     code = """
-        import multiprocessing
+        import multiprocessing, millrace
         def square(n):
-            return n * n
-        with multiprocessing.get_context("fork").Pool(2) as pool:
-            print(pool.map(square, [2, 3]))
+            try:
+                millrace.query("SELECT 1")
+            except millrace.Error:
+                return n * n
+        if __name__ == "__main__":
+            for method in "fork", "spawn", "forkserver":
+                with multiprocessing.get_context(method).Pool(2) as pool:
+                    print(pool.map(square, [2, 3]))
     """
-    assert scripts.run(code)["log"] == "[4, 9]\n"
+    assert scripts.run(code)["log"] == "[4, 9]\n" * 3
 
 
 def is_running(word):

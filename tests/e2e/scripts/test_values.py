@@ -119,6 +119,7 @@ REFUSALS = {
     'write(out, [{"a": 1}], columns={"a": "INT); DROP"})': "type",
     'write(out, [{"a": 1, "A": 2}])': "'A' cannot name a column",
     "write(out, [(1, 2)])": "must be a list of dicts",
+    "write(out, [{}])": "is an empty dict",
     'write(out, [{"a": 1}], mode="merge")': 'There is no mode "merge"',
     'write(out, [{"a": 1}], mode="app" + "end")': "must be spelled out in the code",
     'write(out, [{"a": 1}], keys="a")': "takes keys",

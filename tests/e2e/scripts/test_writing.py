@@ -154,7 +154,7 @@ def test_a_script_that_raises_shows_its_own_lines_and_changes_nothing(folder, sc
         ("import sys\nsys.exit('No data today')", "at line 2: SystemExit: No data today"),
         ("import os; os._exit(3)", "exit status 3"),
         ("import os; os.abort()", "signal (Aborted)"),
-        ("import millrace\nmillrace.query('SELECT nothing')", "at line 2: Error: "),
+        ("import millrace\nmillrace.query('SELECT nothing')", "at line 2: There is no column"),
         ("import os, time; os.write(3, b'noise\\n'); time.sleep(100)", "descriptor 3"),
     ],
 )
