@@ -93,7 +93,11 @@ static bool check_column(Check *check, GError **error)
         g_autofree char *type =
             engine_type(check->subject->job->engine, json_text(check->rule, "type"), error);
         TRY(type);
-        if (!json_text_is(column, "type", type)) {
+        /* To the engine, a DECIMAL with no digits given is a DECIMAL(18,3). */
+        bool is_any_decimal = type_family(type) == TYPE_DECIMAL &&
+                              strchr(json_text(check->rule, "type"), '(') == NULL;
+        if (is_any_decimal ? type_family(json_text(column, "type")) != TYPE_DECIMAL
+                           : !json_text_is(column, "type", type)) {
             report_broken(check, "Its type is %s.", json_text(column, "type"));
         }
     }
