@@ -223,7 +223,8 @@ static bool refuse_path(Intake *intake, const char *path, const char *records, G
     g_autofree const char **names = json_texts(lists, NULL);
     g_autofree char *advice = text_suggestion(records, names);
     return fail_field(error, ERROR_FILE, "records",
-                      "The JSON has no \"%s\", where its records should be.%s", records, advice);
+                      "The JSON has no \"%s\", where its records should be.%s", records,
+                      *advice != '\0' ? advice : " It has no list of objects anywhere.");
 }
 
 bool json_read(Intake *intake, const char *path, JsonReading reading, GError **error)

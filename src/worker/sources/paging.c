@@ -195,7 +195,7 @@ static bool find_next(Paging *paging, const char *file, int64_t rows, GError **e
     if (json_member(rules_of(paging), "next") == NULL) {
         next = next_in_link_header(paging->client);
     }
-    paging->is_done = next == NULL || *next == '\0';
+    paging->is_done = next == NULL || *next == '\0' || g_str_equal(next, "false");
     if (paging->is_done) {
         return true;
     }
@@ -216,8 +216,9 @@ static bool find_end(Paging *paging, const char *file, int64_t rows, GError **er
     TRY(read_rule(paging, "more", file, &more, error));
     TRY(read_rule(paging, "total", file, &total, error));
     int64_t missing = total != NULL ? g_ascii_strtoll(total, NULL, 10) - paging->rows : 0;
-    paging->is_done = g_strcmp0(more, "false") == 0 || (total != NULL && missing <= 0) ||
-                      (is_counted(paging) && rows == 0);
+    bool says_last = g_strcmp0(more, "false") == 0 || g_strcmp0(more, "0") == 0;
+    paging->is_done =
+        says_last || (total != NULL && missing <= 0) || (is_counted(paging) && rows == 0);
     TRY(paging->is_done || is_counted(paging) || find_next(paging, file, rows, error));
     if (paging->is_done && missing > 0) {
         job_warn(paging->job, NULL, missing,

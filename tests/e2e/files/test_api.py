@@ -58,6 +58,17 @@ def by_last_id(request):
     return {"data": page, "last": page[-1]["id"], "has_more": start < 3}
 
 
+def by_cursor_until_false(request):
+    start = int(request.query.get("cursor", 0))
+    return {"data": RECORDS[start : start + 2], "next": start < 3 and start + 2}
+
+
+def by_page_until_zero(request):
+    """Past its end it gives the last page again."""
+    start = min(2 * (int(request.query["page"]) - 1), 4)
+    return {"data": RECORDS[start : start + 2], "more": int(start < 4)}
+
+
 def by_link_in_body(request):
     start = int(request.query.get("from", 0))
     following = {"@odata.nextLink": f"items?from={start + 2}"} if start < 3 else {}
@@ -77,6 +88,8 @@ PAGINGS = {
     by_offset_in_body: {"type": "offset", "param": "window.from", "in": "body", "total": "count"},
     by_cursor: {"type": "cursor", "next": "meta.next"},
     by_last_id: {"type": "cursor", "param": "after", "next": "last", "more": "has_more"},
+    by_cursor_until_false: {"type": "cursor", "next": "next"},
+    by_page_until_zero: {"type": "page", "more": "more"},
     by_link_in_body: {"type": "link", "next": "@odata.nextLink"},
     by_link_header: {"type": "link"},
 }
