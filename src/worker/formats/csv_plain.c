@@ -220,7 +220,7 @@ bool csv_read_plain(Job *job, const char *path, const json_t *options, Relation 
         return true;
     }
     intake_detect(intake, "format", json_string("csv"));
-    g_autoptr(json_t) columns = intake_plain_columns(intake, error);
+    g_autoptr(json_t) columns = intake_type_columns(intake, error);
     TRY(columns);
     g_autofree char *query =
         select_plain_file(path, &dialect, csv_scanner_habits(survey.scanner)->line_ends, columns);

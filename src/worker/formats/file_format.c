@@ -91,5 +91,10 @@ bool file_format_find(const char *path, const char *name, const char *option, Fi
                     "This is a web page, XML or PDF, and not a table. Save it as CSV, xlsx, "
                     "Parquet or JSON.");
     }
+    if (found->format == FORMAT_XLSX && !starts_with(head, "PK")) {
+        return fail_field(error, ERROR_FILE, "format",
+                          "This is no workbook. If it is text under a workbook's name, as some "
+                          "programs export it, set format to csv.");
+    }
     return true;
 }

@@ -12,7 +12,7 @@ typedef struct {
     const json_t *options; /* the reading options */
     const json_t *held;    /* the columns of the rows that these will join, or NULL */
     bool is_exact;         /* values are spelled as SQL would, so a given type is only a cast */
-    bool only_surveys;     /* the rows are not kept: see intake_plain_columns */
+    bool only_surveys;     /* the rows are not kept: see intake_type_columns */
 } IntakeRules;
 
 /* It belongs to the job. */
@@ -60,7 +60,7 @@ Relation *intake_finish(Intake *intake, GError **error);
 bool intake_is_plain(const Intake *intake);
 
 /* In the place of intake_finish, for a plain one: its [{"name", "type"}]. */
-json_t *intake_plain_columns(Intake *intake, GError **error);
+json_t *intake_type_columns(Intake *intake, GError **error);
 
 /* For one that only surveys: another with its columns, for later rows of its part. That one may be
  * filled on another thread, and then absorbed, if survey.h allows it for every column. */

@@ -162,7 +162,7 @@ static bool add_typed_columns(Intake *intake, bool labels, json_t *columns, GErr
     return true;
 }
 
-static json_t *type_columns(Intake *intake, GError **error)
+json_t *intake_type_columns(Intake *intake, GError **error)
 {
     intake_end_part(intake);
     report(intake);
@@ -170,11 +170,6 @@ static json_t *type_columns(Intake *intake, GError **error)
     TRY(add_typed_columns(intake, false, columns, error));
     TRY(add_typed_columns(intake, true, columns, error));
     return g_steal_pointer(&columns);
-}
-
-json_t *intake_plain_columns(Intake *intake, GError **error)
-{
-    return type_columns(intake, error);
 }
 
 /* The chunk's values are NULL until they are set. */
@@ -237,7 +232,7 @@ static char *cast_text(const json_t *column)
 
 Relation *intake_finish(Intake *intake, GError **error)
 {
-    g_autoptr(json_t) columns = type_columns(intake, error);
+    g_autoptr(json_t) columns = intake_type_columns(intake, error);
     TRY(columns && cell_spool_rewind(intake->spool, error));
     g_autoptr(json_t) texts = json_array();
     g_autoptr(Sql) query = sql_new(&duckdb_dialect);

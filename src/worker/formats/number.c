@@ -77,7 +77,8 @@ static bool take_exponent(Span *text, Number *number)
         number->exponent = number->exponent * 10 + (*digit - '0');
     }
     number->exponent *= is_negative ? -1 : 1;
-    number->is_doubtful = !has_sign && number->mark == '\0';
+    number->is_like_article = !has_sign && number->mark == '\0';
+    number->is_doubtful = number->is_like_article;
     number->is_plain = false;
     return true;
 }

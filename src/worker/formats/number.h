@@ -14,7 +14,8 @@ typedef struct {
     char mark;        /* the last point or comma in it, or NUL */
     bool is_plain;    /* spelled as SQL would */
     bool is_code;     /* leading zeros, or a whole number of over 18 digits */
-    bool is_doubtful; /* might as well be a phone number, an address or an article's code */
+    bool is_like_article; /* such as 12E3; programs write 12e+3 or 1.2E4 */
+    bool is_doubtful;     /* might as well be a phone number, an address or an article's code */
 } Number;
 
 /* Reads all of the trimmed `text`. `decimal` is '.' or ','; the other one marks thousands. */

@@ -62,6 +62,7 @@ bool spelling_read_number(const Spelling *spelling, const Cell *cell, Reading re
     if (cell->kind == CELL_NUMBER) {
         bool is_number = number_read(cell->text, '.', number);
         number->is_code = false;
+        number->is_like_article = false;
         number->is_doubtful = false;
         number->mark = '\0';
         return is_number;

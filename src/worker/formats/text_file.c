@@ -4,8 +4,6 @@
 
 #include "worker/engine/input_limits.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 enum {
     BLOCK_BYTES = 128 << 10,
     LONGEST_CHARACTER = 4,
@@ -107,6 +105,13 @@ static bool refuse_bytes(const TextDecoder *decoder, int64_t line, GError **erro
 {
     for (size_t i = 0; i < decoder->window->len; i++) {
         line += decoder->window->str[i] == '\n';
+    }
+    if (decoder->block[0] == '\0') {
+        return fail_field(error, ERROR_FILE, "encoding",
+                          "Line %" G_GINT64_FORMAT
+                          " has a NUL byte. Set encoding to utf-16 if the file was saved in that, "
+                          "or else remove the byte.",
+                          line);
     }
     return fail_field(error, ERROR_FILE, "encoding",
                       "Line %" G_GINT64_FORMAT " has the byte 0x%02X, which is not %s text. Set "

@@ -3,6 +3,8 @@
 
 #include "worker/engine/job.h"
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 typedef struct TextDecoder TextDecoder;
 
 typedef struct {

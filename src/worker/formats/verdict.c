@@ -126,10 +126,15 @@ static char *guess_doubt(const Survey *survey, Reading reading)
                                "the type TIMESTAMPTZ in column_types to take the others as local",
                                survey->with_offset, survey->without_offset);
     }
-    if (is_number(reading) && survey->doubtful_count == survey->count) {
+    /* Among whole numbers, even one 12E3 is more likely a code. */
+    bool are_whole = survey->scale[reading == READ_DECIMAL_COMMA] == 0;
+    Example doubtful = survey->doubtful_count == survey->count ? survey->doubtful
+                       : are_whole                             ? survey->like_article
+                                                               : NULL;
+    if (is_number(reading) && doubtful != NULL) {
         return g_strdup_printf("has values such as %s, which may be numbers or codes. Give it a "
                                "type in column_types",
-                               survey->doubtful);
+                               doubtful);
     }
     return is_number(reading) ? unit_doubt(survey) : NULL;
 }

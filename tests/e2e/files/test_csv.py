@@ -118,6 +118,7 @@ def test_types_hold_for_the_whole_file(folder):
         (["1.234", "5"], "decimal", ",", [1234, 5]),
         (["n/a", "5"], "null_values", ["n/a"], [None, 5]),
         (["12E3", "4E1"], "column_types", {"v": "INTEGER"}, [12000, 40]),
+        (["12E3", "1204"], "column_types", {"v": "INTEGER"}, [12000, 1204]),
     ],
 )
 def test_what_is_ambiguous_stays_text_until_an_option_settles_it(
@@ -205,6 +206,7 @@ def test_text_is_utf8_unless_encoding_says_otherwise(preview):
         (gzip.compress(CLEAN.encode())[:-12], {}, "cut short"),
         ("\n\n", {}, "the file is empty"),
         ("<!DOCTYPE html><html>", {}, "web page"),
+        (b"a,b\n1,\0\n", {}, "Line 2 has a NUL byte"),
         ("a\n1\nx\n", {"column_types": {"a": "BIGINT"}}, '"x" (line 3)'),
         ("a\n1.5\n", {"column_types": {"a": "BIGINT"}}, "cannot hold exactly"),
         ("total\n1\n", {"column_types": {"totl": "BIGINT"}}, 'Did you mean "total"?'),

@@ -132,6 +132,7 @@ def test_sheets_are_chosen_by_name_or_stacked(preview):
 REFUSED = {
     "cut short": saved(SHEETS)[:-200],
     "old .xls": compound_file("Workbook"),
+    "set format to csv": b"item\tamount\nrent\t10\n",
     "is protected by a password. Open it, remove": compound_file("EncryptedPackage"),
     "no xlsx workbook": zipped({"content.xml": "<ods/>"}),
     "has lost its text": written('<row><c t="s"><v>7</v></c></row>'),
