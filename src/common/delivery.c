@@ -13,6 +13,9 @@ static const char *const extensions[][2] = {
     {".csv", "csv"}, {".txt", "csv"}, {".dat", "csv"}, {".xlsx", "xlsx"}, {".parquet", "parquet"},
 };
 
+/* To add .csv to one of these would hide that the file is not what was asked for. */
+#define UNWRITTEN_EXTENSION "\\.(tsv|jsonl?|ndjson|xls[bm]?|ods|gz|zip)$"
+
 static const char *format_of(const char *name)
 {
     const char *extension = strrchr(name, '.');
@@ -50,6 +53,12 @@ static bool fill_in(json_t *settings, const char *field, size_t longest, const P
 static bool complete_name(json_t *settings, const char *field, const char *usual, GError **error)
 {
     const char *name = json_text(settings, field);
+    if (g_regex_match_simple(UNWRITTEN_EXTENSION, name, G_REGEX_CASELESS, 0)) {
+        return fail_field(error, ERROR_INVALID, field,
+                          "\"%s\" ends in %s, which is no format that Millrace writes. End it in "
+                          ".csv, .xlsx or .parquet.",
+                          name, strrchr(name, '.'));
+    }
     const char *implied = format_of(name);
     g_autofree char *format = g_strdup(json_text_or(settings, "format", implied ? implied : usual));
     if (implied != NULL && !g_str_equal(implied, format)) {
@@ -138,9 +147,10 @@ static bool settle_single_file(json_t *file, const json_t *connection, const Pla
 static bool settle_partitions(json_t *file, const char *template, const json_t *connection,
                               GError **error)
 {
-    if (!may_be(connection, "s3")) {
+    if (json_text_is(connection, "type", "sftp")) {
         return fail_field(error, ERROR_INVALID, "partition_by",
-                          "Partitions are written only to an s3 connection.");
+                          "An SFTP server cannot replace a folder of partitions at once. Choose an "
+                          "s3 or a local connection, or remove partition_by.");
     }
     if (!g_str_equal(json_text_or(file, "mode", "replace"), "replace")) {
         return fail_field(error, ERROR_INVALID, "mode",

@@ -63,7 +63,8 @@ static const Shape file_destination = {
         {"for_spreadsheet", FIELD_BOOLEAN, "In CSV, put ' before text that looks like a formula.",
          .fallback = "false"},
         {"partition_by", FIELD_TEXT,
-         "On S3, a folder for each value of these columns. All else under the path is removed.",
+         "A folder for each value of these columns; not on SFTP. All else under the path is "
+         "removed.",
          FIELD_LIST, .editor = "column"}),
 };
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "worker/formats/csv_scanner.h"
+#include "worker/formats/grid.h"
 
 json_t *csv_first_line(Job *job, const char *path, bool *is_crlf, GError **error)
 {
@@ -16,12 +17,31 @@ json_t *csv_first_line(Job *job, const char *path, bool *is_crlf, GError **error
     }
     g_autoptr(CsvScanner) scanner =
         csv_scanner_open(job, path, NULL, (CsvDialect){',', '"'}, error);
+    TRY(scanner);
     Row row;
-    TRY(scanner && csv_scanner_next(scanner, &row, error));
+    do {
+        TRY(csv_scanner_next(scanner, &row, error));
+    } while (row.count > 0 && grid_is_blank_row(&row));
     *is_crlf = csv_scanner_habits(scanner)->line_ends == CSV_CRLF;
     json_t *fields = json_array();
     row_add_texts(&row, fields);
     return fields;
+}
+
+/* Leaves only the byte order mark, if there is one. */
+static bool start_afresh(Descriptor file)
+{
+    char start[sizeof BYTE_ORDER_MARK] = {0};
+    return pread(file, start, sizeof start - 1, 0) >= 0 &&
+           ftruncate(file, g_str_equal(start, BYTE_ORDER_MARK) ? sizeof start - 1 : 0) == 0;
+}
+
+static bool end_line(Descriptor file, CsvStyle style)
+{
+    char last = '\0';
+    const char *line_end = style.crlf ? "\r\n" : "\n";
+    return pread(file, &last, 1, lseek(file, 0, SEEK_END) - 1) == 1 &&
+           (last == '\n' || write(file, line_end, strlen(line_end)) == (ssize_t)strlen(line_end));
 }
 
 bool csv_append(Job *job, const Relation *relation, CsvStyle style, const char *path,
@@ -34,12 +54,8 @@ bool csv_append(Job *job, const Relation *relation, CsvStyle style, const char *
     TRY(added);
 
     g_auto(Descriptor) file = open(path, O_RDWR | O_APPEND | O_CLOEXEC);
-    char last = '\0';
-    if (file < 0 || pread(file, &last, 1, file_size(path) - 1) != 1) {
-        return fail_errno(error, "Cannot read the file's copy");
-    }
-    const char *line_end = last == '\n' ? "" : style.crlf ? "\r\n" : "\n";
-    return descriptor_write(file, line_end, strlen(line_end), "the file", error) &&
-           descriptor_write(file, g_mapped_file_get_contents(added),
+    TRY((file >= 0 && (style.header ? start_afresh(file) : end_line(file, style))) ||
+        fail_errno(error, "Cannot change the file's copy"));
+    return descriptor_write(file, g_mapped_file_get_contents(added),
                             g_mapped_file_get_length(added), "the file", error);
 }

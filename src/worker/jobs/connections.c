@@ -12,54 +12,39 @@ static const char *text_at(const json_t *row, size_t index)
     return json_string_value(json_array_get(row, index));
 }
 
-static json_t *test_store(Job *job, const json_t *connection, GError **error)
+static char *test_store(Job *job, const json_t *connection, GError **error)
 {
     g_autoptr(Store) store = store_open(job, connection, NULL, error);
-    TRY(store);
-    g_autofree char *detail = store_test(store, error);
-    TRY(detail);
-    return json_pack("{so}", "detail", json_from_text(detail));
+    return store != NULL ? store_test(store, error) : NULL;
 }
 
-static json_t *test_mail(Job *job, const json_t *connection, GError **error)
-{
-    g_autofree char *detail = mail_test(job, connection, error);
-    return detail != NULL ? json_pack("{ss}", "detail", detail) : NULL;
-}
-
-static json_t *test_web_api(Job *job, const json_t *connection, GError **error)
+static char *test_web_api(Job *job, const json_t *connection, GError **error)
 {
     g_autoptr(WebClient) client = web_client_new(job, "The API", connection, error);
-    TRY(client);
-    g_autofree char *detail = web_client_test(client, error);
-    TRY(detail);
-    return json_pack("{so}", "detail", json_from_text(detail));
+    return client != NULL ? web_client_test(client, error) : NULL;
 }
 
-static json_t *test_connection(Job *job, GError **error)
+static char *test_database(Job *job, const json_t *connection, GError **error)
 {
-    if (json_text_is(json_member(job->request, "connection"), "type", "http")) {
-        return test_web_api(job, json_member(job->request, "connection"), error);
-    }
-    if (json_text_is(json_member(job->request, "connection"), "type", "smtp")) {
-        return test_mail(job, json_member(job->request, "connection"), error);
-    }
-    if (json_text_is(json_member(job->request, "connection"), "type", "llm")) {
-        return model_test(job, json_member(job->request, "connection"), error);
-    }
-    if (store_is_connection(json_member(job->request, "connection"))) {
-        return test_store(job, json_member(job->request, "connection"), error);
-    }
-    g_autoptr(Session) session =
-        session_open_to_read(job, json_member(job->request, "connection"), error);
+    g_autoptr(Session) session = session_open_to_read(job, connection, error);
     TRY(session);
     const char *query = session->dialect->version_query;
     g_autoptr(json_t) rows = query != NULL ? session_rows(session, query, error) : json_array();
     TRY(rows);
     const char *version = text_at(json_array_get(rows, 0), 0);
+    return g_strdup_printf("Connected to %s.", version != NULL ? version : session->dialect->name);
+}
+
+static json_t *test_connection(Job *job, GError **error)
+{
+    const json_t *connection = json_member(job->request, "connection");
     g_autofree char *detail =
-        g_strdup_printf("Connected to %s.", version != NULL ? version : session->dialect->name);
-    return json_pack("{ss}", "detail", detail);
+        json_text_is(connection, "type", "http")   ? test_web_api(job, connection, error)
+        : json_text_is(connection, "type", "smtp") ? mail_test(job, connection, error)
+        : json_text_is(connection, "type", "llm")  ? model_test(job, connection, error)
+        : store_is_connection(connection)          ? test_store(job, connection, error)
+                                                   : test_database(job, connection, error);
+    return detail != NULL ? json_pack("{so}", "detail", json_from_text(detail)) : NULL;
 }
 
 static json_t *list_tables(Job *job, GError **error)

@@ -1,3 +1,4 @@
+#include "common/connection_address.h"
 #include "common/settings.h"
 #include "worker/mail/message.h"
 
@@ -53,31 +54,18 @@ static bool uses_starttls(const json_t *connection)
                : is_encrypted(connection) && json_int(connection, "port") != IMPLICIT_TLS_PORT;
 }
 
-static bool set_address(Smtp *smtp, GError **error)
+static void set_address(Smtp *smtp)
 {
     const char *host = json_text_or(smtp->connection, "host", "");
-    if (!g_hostname_is_ip_address(host) && !g_regex_match_simple("^[\\w.-]+\\z", host, 0, 0)) {
-        return fail_field(error, ERROR_INVALID, "host",
-                          "\"%s\" is not a host. Give its name or address alone, such as "
-                          "smtp.example.com.",
-                          host);
-    }
     bool is_tls = is_encrypted(smtp->connection) && !uses_starttls(smtp->connection);
     g_autofree char *url = g_uri_join(G_URI_FLAGS_NONE, is_tls ? "smtps" : "smtp", NULL, host,
                                       (int)json_int(smtp->connection, "port"), "", NULL, NULL);
     curl_easy_setopt(smtp->curl, CURLOPT_URL, url);
     curl_easy_setopt(smtp->curl, CURLOPT_PROXY, "");
-    return true;
 }
 
-static bool set_encryption(Smtp *smtp, GError **error)
+static void set_encryption(Smtp *smtp)
 {
-    if (!is_encrypted(smtp->connection)) {
-        return !uses_starttls(smtp->connection) ||
-               fail_field(error, ERROR_INVALID, "tls",
-                          "The connection has `starttls: true` and `tls: none`. Set `tls` to "
-                          "`verify` or `trust`, or remove `starttls`.");
-    }
     long verifies = !json_text_is(smtp->connection, "tls", "trust");
     curl_easy_setopt(smtp->curl, CURLOPT_USE_SSL, (long)CURLUSESSL_ALL);
     curl_easy_setopt(smtp->curl, CURLOPT_SSL_VERIFYPEER, verifies);
@@ -88,16 +76,18 @@ static bool set_encryption(Smtp *smtp, GError **error)
         curl_easy_setopt(smtp->curl, CURLOPT_CAINFO_BLOB, &blob);
         curl_easy_setopt(smtp->curl, CURLOPT_CAPATH, NULL);
     }
-    return true;
 }
 
 static Smtp *smtp_new(Job *job, const json_t *connection, GError **error)
 {
-    g_autoptr(Smtp) smtp = g_new0(Smtp, 1);
+    TRY(connection_check_address(connection, error));
+    Smtp *smtp = g_new0(Smtp, 1);
     *smtp = (Smtp){.job = job, .connection = connection, .curl = curl_easy_init()};
-    smtp->from = mail_address_parse(json_text_or(connection, "from", ""), error);
-    TRY(smtp->from != NULL || fail_within(error, "The connection's `from`: "));
-    TRY(set_address(smtp, error) && set_encryption(smtp, error));
+    smtp->from = mail_address_parse(json_text(connection, "from"), NULL);
+    set_address(smtp);
+    if (is_encrypted(connection)) {
+        set_encryption(smtp);
+    }
 
     CURL *curl = smtp->curl;
     if (json_text_or(connection, "user", "")[0] != '\0') {
@@ -116,7 +106,7 @@ static Smtp *smtp_new(Job *job, const json_t *connection, GError **error)
     curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, is_cancelled);
     curl_easy_setopt(curl, CURLOPT_XFERINFODATA, job);
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
-    return g_steal_pointer(&smtp);
+    return smtp;
 }
 
 static const char *advice_for(const Smtp *smtp, CURLcode code)
@@ -133,7 +123,8 @@ static const char *advice_for(const Smtp *smtp, CURLcode code)
         return "Turn STARTTLS on in the server, or set the connection's `tls` to `none`.";
     case CURLE_SSL_CONNECT_ERROR:
     case CURLE_OPERATION_TIMEDOUT:
-        return "Check the connection's port and `starttls`: port 587 usually has it, and 465 not.";
+        return "Check the connection's port and `starttls`: port 587 usually has it, and 465 not. "
+               "For a server that does not encrypt, set `tls` to `none`.";
     case CURLE_LOGIN_DENIED:
         return "Check the connection's user and password.";
     default:

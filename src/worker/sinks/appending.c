@@ -17,11 +17,13 @@ static char *list_names(const json_t *names)
     return text_excerpt(list, LONGEST_LIST);
 }
 
-/* A file for spreadsheets has a ' before a name that looks like a formula. */
+/* But for case and the spaces around it. A file for spreadsheets has a ' before a name that looks
+ * like a formula. */
 static bool is_heading_of(const char *heading, const json_t *column)
 {
-    return json_text_is(column, "name", heading) ||
-           (heading[0] == '\'' && json_text_is(column, "name", heading + 1));
+    Span text = span_trim(span_of(heading));
+    g_autofree char *name = span_copy(span_trim(span_of(json_text(column, "name"))));
+    return span_is(text, name) || (span_take(&text, "'") && span_is(span_trim(text), name));
 }
 
 /* `first_row` has a text for each of the file's columns. */
@@ -48,7 +50,18 @@ static bool append_to_csv(Job *job, Relation *rows, const json_t *file, const ch
 {
     CsvStyle style = {.for_spreadsheet = json_flag(file, "for_spreadsheet")};
     g_autoptr(json_t) first_row = csv_first_line(job, copy, &style.crlf, error);
-    TRY(first_row && require_same_columns(first_row, rows, file, error));
+    TRY(first_row);
+    const char *first = json_string_value(json_array_get(first_row, 0));
+    if (first == NULL) {
+        style.header = file_has_header(file);
+        return csv_append(job, rows, style, copy, error);
+    }
+    if (json_array_size(first_row) < json_array_size(rows->columns) && strpbrk(first, ";\t|")) {
+        return fail(error, ERROR_FILE,
+                    "Its fields are not separated by commas, as those of the new rows are. Save it "
+                    "with commas, or choose another path.");
+    }
+    TRY(require_same_columns(first_row, rows, file, error));
     return csv_append(job, rows, style, copy, error);
 }
 

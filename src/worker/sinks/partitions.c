@@ -10,9 +10,12 @@
 
 #define NULL_FOLDER "__HIVE_DEFAULT_PARTITION__"
 #define PARTITION "partition number/"
+/* What lies under column=value/, or is such a marker as _SUCCESS. */
+#define TREE_ENTRY "^([^/=]+=[^/]*/|_[A-Z]+$|\\.[^/]*$)"
 
 enum {
     LONGEST_KEY = 1024,
+    LONGEST_FOLDER_NAME = 255,
 };
 
 #define refuse(error, code, ...) fail_field(error, code, "partition_by", __VA_ARGS__)
@@ -95,6 +98,19 @@ static json_t *list_values(Job *job, const Relation *partitions, GError **error)
     return engine_rows(job->engine, query, error);
 }
 
+static bool is_too_long(const json_t *file, const char *path)
+{
+    if (json_text_or(file, "bucket", "")[0] != '\0') {
+        return strlen(json_text(file, "path")) + 1 + strlen(path) > LONGEST_KEY;
+    }
+    g_auto(GStrv) names = g_strsplit(path, "/", 0);
+    char **name = names;
+    while (*name != NULL && strlen(*name) <= LONGEST_FOLDER_NAME) {
+        name++;
+    }
+    return *name != NULL;
+}
+
 /* Its path from the tree's folder. The name is the same at each run, so that the new file takes the
  * old one's place and no reader sees a row twice. */
 static char *name_partition(const json_t *file, const json_t *names, const json_t *values,
@@ -113,11 +129,11 @@ static char *name_partition(const json_t *file, const json_t *names, const json_
         g_string_append_printf(path, "=%s/", value != NULL ? value : NULL_FOLDER);
     }
     g_string_append_printf(path, "part-0.%s", json_text(file, "format"));
-    if (strlen(json_text(file, "path")) + 1 + path->len > LONGEST_KEY) {
+    if (is_too_long(file, path->str)) {
         g_autofree char *excerpt = text_excerpt(path->str, 60);
         TRY(refuse(error, ERROR_LIMIT,
-                   "The key of the partition %s is longer than the 1,024 bytes that S3 allows. "
-                   "Partition by shorter values.",
+                   "The path of the partition %s is too long: S3 allows 1,024 bytes for a key, and "
+                   "a disk 255 for a folder's name. Partition by shorter values.",
                    excerpt));
     }
     return g_strdup(path->str);
@@ -196,17 +212,37 @@ static bool note_if_stale(void *data, const StoreEntry *entry, GError **error)
     return true;
 }
 
-static bool remove_stale(Store *store, const json_t *file, json_t *output, GError **error)
+/* Returns the paths of the files that the run does not write, with a NULL at their end. */
+static GPtrArray *find_stale(Store *store, const json_t *file, GError **error)
 {
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(1, g_free, true);
     Stale stale = {file, paths};
     TRY(store_list(store, json_text(file, "path"), STORE_ANY_DEPTH, note_if_stale, &stale, error));
-    json_set_int(output, "removed", paths->len);
-    g_ptr_array_add(paths, NULL);
-    return store_delete(store, (const char *const *)paths->pdata, error);
+    return g_steal_pointer(&paths);
 }
 
-bool partitions_deliver(Store *store, const json_t *file, json_t *output, GError **error)
+/* On a disk, a mistyped path may be a folder that people keep their own files in. */
+static bool replace_folder(Store *store, const json_t *file, json_t *output, GError **error)
+{
+    const char *folder = json_text(file, "path");
+    g_autoptr(GPtrArray) stale = find_stale(store, file, error);
+    TRY(stale);
+    for (guint i = 0; i < stale->len; i++) {
+        const char *within = (const char *)stale->pdata[i] + strlen(folder) + 1;
+        if (!g_regex_match_simple(TREE_ENTRY, within, G_REGEX_RAW, 0)) {
+            g_autofree char *address = store_locate(store, stale->pdata[i]);
+            return fail_field(error, ERROR_CONFLICT, "path",
+                              "Partitions replace all that is in their folder, and %s is no "
+                              "partition. Move it, or give them a folder of their own.",
+                              address);
+        }
+    }
+    TRY(store_put_folder(store, folder, json_member(file, "prepared"), error));
+    json_set_int(output, "removed", stale->len);
+    return true;
+}
+
+static bool replace_objects(Store *store, const json_t *file, json_t *output, GError **error)
 {
     json_t *prepared = json_member(file, "prepared");
     size_t written = 0;
@@ -221,6 +257,15 @@ bool partitions_deliver(Store *store, const json_t *file, json_t *output, GError
         }
         written++;
     }
-    return remove_stale(store, file, output, error) ||
-           fail_within(error, "The partitions were written, but older files remain beside them. ");
+    g_autoptr(GPtrArray) stale = find_stale(store, file, error);
+    TRY((stale != NULL && store_delete(store, (const char *const *)stale->pdata, error)) ||
+        fail_within(error, "The partitions were written, but older files remain beside them. "));
+    json_set_int(output, "removed", stale->len);
+    return true;
+}
+
+bool partitions_deliver(Store *store, const json_t *file, json_t *output, GError **error)
+{
+    return store_puts_folders(store) ? replace_folder(store, file, output, error)
+                                     : replace_objects(store, file, output, error);
 }

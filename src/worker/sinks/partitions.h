@@ -11,5 +11,6 @@ bool partitions_check(const Sink *sink, GError **error);
 /* Applies `if_empty` and the contract, and writes each partition in the job's folder. */
 bool partitions_prepare(Job *job, Sink *sink, json_t *file, GError **error);
 
-/* Stores them all, then removes every other file under the path. A failure says how far it got. */
+/* Leaves them, and no other file, under the path. A local folder switches at once. A bucket takes
+ * them one by one, and a failure says how far it got. */
 bool partitions_deliver(Store *store, const json_t *file, json_t *output, GError **error);

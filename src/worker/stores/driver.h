@@ -28,7 +28,7 @@ typedef struct {
 struct StoreDriver {
     const char *type;
     bool takes_any_path; /* absolute ones, and ".." */
-    bool has_keys;       /* names that are not paths: a listed one is got and removed as it is */
+    bool has_keys;       /* names that are not paths: a listed one is got as it is */
 
     bool (*open)(Store *store, GError **error);
     void (*close)(Store *store); /* also after `open` failed */
@@ -36,9 +36,10 @@ struct StoreDriver {
     bool (*list)(Store *store, const Listing *listing, GError **error);
     bool (*get)(Store *store, const char *path, Descriptor to, GError **error);
 
-    /* NULL where the store can only be read, or cannot lock. */
+    /* Each is NULL where the store cannot do it. */
     bool (*put)(Store *store, const char *path, Descriptor from, StoreMode mode, GError **error);
-    bool (*remove)(Store *store, const char *const *paths, GError **error);
+    bool (*put_folder)(Store *store, const char *path, const json_t *files, GError **error);
+    bool (*remove)(Store *store, const char *const *keys, GError **error);
     bool (*lock)(Store *store, const char *path, GError **error);
 };
 

@@ -75,10 +75,6 @@ static bool open_local(Store *store, GError **error)
     const char *root = json_text_or(store->connection, "root", "");
     Local *local = store->state = g_new(Local, 1);
     *local = (Local){-1, -1};
-    if (!g_path_is_absolute(root)) {
-        return fail_field(error, ERROR_INVALID, "root",
-                          "The root \"%s\" is not an absolute path. Start it with a slash.", root);
-    }
     local->root = open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (local->root < 0 || (store->address = real_path(local->root)) == NULL) {
         return fail_field(error, ERROR_FILE, "root", "Cannot open the folder %s: %s.", root,
@@ -228,18 +224,52 @@ static bool put_local(Store *store, const char *path, Descriptor from, StoreMode
     return is_stored && (fsync(folder) == 0 || fail_at(store, "save", path, error));
 }
 
-static bool remove_local(Store *store, const char *const *paths, GError **error)
+static bool fill_folder(Store *store, const char *folder, const json_t *files, GError **error)
 {
-    const Local *local = store->state;
-    for (; *paths != NULL; paths++) {
-        g_autofree char *parent = g_path_get_dirname(*paths);
-        g_autofree char *name = g_path_get_basename(*paths);
-        g_auto(Descriptor) folder = open_inside(store, local->root, parent, O_PATH);
-        if ((folder < 0 || unlinkat(folder, name, 0) != 0) && errno != ENOENT) {
-            return fail_at(store, "remove", *paths, error);
-        }
+    const char *name = NULL;
+    json_t *from = NULL;
+    json_object_foreach ((json_t *)files, name, from) {
+        g_autofree char *path = store_join(folder, name);
+        TRY(store_put(store, path, json_string_value(from), STORE_NEW, error));
     }
     return true;
+}
+
+/* Afterwards `hidden` is the old folder, if there was one. */
+static bool exchange_folders(Descriptor parent, const char *hidden, const char *name)
+{
+    struct stat old;
+    if (fstatat(parent, name, &old, 0) != 0) {
+        return renameat(parent, hidden, parent, name) == 0;
+    }
+    (void)fchmodat(parent, hidden, old.st_mode & ALLPERMS, 0);
+    if (renameat2(parent, hidden, parent, name, RENAME_EXCHANGE) == 0) {
+        return true;
+    }
+    /* NFS cannot exchange, so there the old folder steps aside, and comes back on a failure. */
+    g_autofree char *aside = store_hidden_name();
+    TRY(errno == EINVAL && renameat(parent, name, parent, aside) == 0);
+    bool is_placed = renameat(parent, hidden, parent, name) == 0;
+    (void)renameat(parent, aside, parent, is_placed ? hidden : name);
+    return is_placed;
+}
+
+static bool put_local_folder(Store *store, const char *path, const json_t *files, GError **error)
+{
+    g_auto(Descriptor) parent = make_parent(store, path, error);
+    TRY(parent >= 0);
+    g_autofree char *above = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *hidden = store_hidden_name();
+    g_autofree char *staging = store_join(above, hidden);
+    bool is_stored = fill_folder(store, staging, files, error) &&
+                     ((exchange_folders(parent, hidden, name) && fsync(parent) == 0) ||
+                      fail_at(store, "write", path, error));
+
+    g_autofree char *link = descriptor_link(parent);
+    g_autofree char *unused = store_join(link, hidden);
+    file_remove_tree(unused);
+    return is_stored;
 }
 
 /* The lock is on the folder, because a put replaces the file. */
@@ -265,6 +295,6 @@ const StoreDriver local_store = {
     .list = list_local,
     .get = get_local,
     .put = put_local,
-    .remove = remove_local,
+    .put_folder = put_local_folder,
     .lock = lock_local,
 };

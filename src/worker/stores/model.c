@@ -63,7 +63,7 @@ json_t *model_complete(Job *job, const json_t *connection, const json_t *request
 }
 
 /* It offers a tool, since a server refuses that for a model which cannot call one. */
-json_t *model_test(Job *job, const json_t *connection, GError **error)
+char *model_test(Job *job, const json_t *connection, GError **error)
 {
     g_autoptr(json_t) request =
         json_pack("{s[{ss ss}] s[{ss s{ss ss s{ss s{}}}}]}", "messages", "role", "user", "content",
@@ -71,6 +71,5 @@ json_t *model_test(Job *job, const json_t *connection, GError **error)
                   "description", "Does nothing.", "parameters", "type", "object", "properties");
     g_autoptr(json_t) choice = model_complete(job, connection, request, error);
     TRY(choice);
-    return json_pack("{so}", "detail",
-                     json_sprintf("The model %s answers.", json_text(connection, "model")));
+    return g_strdup_printf("The model %s answers.", json_text(connection, "model"));
 }

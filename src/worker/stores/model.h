@@ -7,6 +7,6 @@
  * which has a `message`. */
 json_t *model_complete(Job *job, const json_t *connection, const json_t *request, GError **error);
 
-/* {"detail"}. It proves the address, the key and the model's name, and sends none of the catalog.
- */
-json_t *model_test(Job *job, const json_t *connection, GError **error);
+/* Proves the address, the key and the model's name, and says so in a sentence. It sends none of the
+ * catalog. */
+char *model_test(Job *job, const json_t *connection, GError **error);

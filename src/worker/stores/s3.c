@@ -6,13 +6,6 @@ enum {
     KEYS_A_DELETE = 1000,
 };
 
-static bool require_form(const char *field, const char *value, const char *pattern,
-                         const char *example, GError **error)
-{
-    return value == NULL || g_regex_match_simple(pattern, value, G_REGEX_DOLLAR_ENDONLY, 0) ||
-           fail_field(error, ERROR_INVALID, field, "Write the %s in the form %s.", field, example);
-}
-
 static char *bucket_url(const Store *store, const char *region)
 {
     const char *given = json_text(store->connection, "endpoint");
@@ -37,10 +30,11 @@ static bool open_bucket(Store *store, GError **error)
     Bucket *bucket = store->state = g_new(Bucket, 1);
     *bucket = (Bucket){http_new(store->job, "S3", connection)};
     const char *region = json_text_or(connection, "region", "us-east-1");
-    TRY(require_form("region", region, "^[\\w-]+$", "eu-west-1", error));
-    TRY(require_form("bucket", store->bucket, "^[A-Za-z0-9][\\w.-]*$", "my-bucket", error));
-    TRY(require_form("endpoint", json_text(connection, "endpoint"), "^https?://[^/@?#]+(/[^?#]*)?$",
-                     "https://host:port", error));
+    if (store->bucket != NULL &&
+        !g_regex_match_simple("^[A-Za-z0-9][\\w.-]*\\z", store->bucket, 0, 0)) {
+        return fail_field(error, ERROR_INVALID, "bucket",
+                          "Write the bucket as its name alone, such as my-bucket.");
+    }
     bucket->url = bucket_url(store, region);
     store->address = g_strconcat("s3://", store->bucket, NULL);
     if (json_text(connection, "access_key") != NULL) {

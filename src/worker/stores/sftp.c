@@ -233,15 +233,6 @@ static bool put_file(Store *store, const char *path, Descriptor from, StoreMode 
     return false;
 }
 
-static bool remove_files(Store *store, const char *const *paths, GError **error)
-{
-    for (; *paths != NULL; paths++) {
-        TRY(sftp_unlink(session_of(store), *paths) == SSH_OK || was_missing(store) ||
-            fail_at(store, "remove", *paths, error));
-    }
-    return true;
-}
-
 const StoreDriver sftp_store = {
     .type = "sftp",
     .takes_any_path = true,
@@ -251,5 +242,4 @@ const StoreDriver sftp_store = {
     .list = list_server,
     .get = get_file,
     .put = put_file,
-    .remove = remove_files,
 };

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 
+#include "common/connection_address.h"
 #include "worker/stores/driver.h"
 
 extern const StoreDriver local_store;
@@ -34,6 +35,7 @@ Store *store_open(Job *job, const json_t *connection, const char *bucket, GError
                                "sharepoint one.",
                                json_text_or(connection, "type", ""));
     }
+    TRY(connection_check_address(connection, error));
     g_autoptr(Store) store = g_new(Store, 1);
     *store =
         (Store){driver, job, connection, bucket != NULL ? bucket : json_text(connection, "bucket")};
@@ -114,11 +116,6 @@ static char *clean_file_path(const Store *store, const char *path, GError **erro
     return clean_path(store, path, error);
 }
 
-static char *listed_path(const Store *store, const char *path, GError **error)
-{
-    return store->driver->has_keys ? g_strdup(path) : clean_file_path(store, path, error);
-}
-
 bool store_list(Store *store, const char *folder, int depth, StoreVisitor visit, void *state,
                 GError **error)
 {
@@ -129,7 +126,8 @@ bool store_list(Store *store, const char *folder, int depth, StoreVisitor visit,
 
 bool store_get(Store *store, const char *path, const char *to, GError **error)
 {
-    g_autofree char *clean = listed_path(store, path, error);
+    g_autofree char *clean =
+        store->driver->has_keys ? g_strdup(path) : clean_file_path(store, path, error);
     TRY(clean);
     g_auto(Descriptor) file = open(to, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     if (file < 0) {
@@ -167,17 +165,20 @@ bool store_put(Store *store, const char *path, const char *from, StoreMode mode,
     return store->driver->put(store, clean, file, mode, error);
 }
 
-bool store_delete(Store *store, const char *const *paths, GError **error)
+bool store_puts_folders(const Store *store)
 {
-    TRY(require_writable(store, error));
-    g_autoptr(GPtrArray) clean = g_ptr_array_new_with_free_func(g_free);
-    for (; *paths != NULL; paths++) {
-        char *path = listed_path(store, *paths, error);
-        TRY(path);
-        g_ptr_array_add(clean, path);
-    }
-    g_ptr_array_add(clean, NULL);
-    return store->driver->remove(store, (const char *const *)clean->pdata, error);
+    return store->driver->put_folder != NULL;
+}
+
+bool store_put_folder(Store *store, const char *folder, const json_t *files, GError **error)
+{
+    g_autofree char *clean = clean_file_path(store, folder, error);
+    return clean != NULL && store->driver->put_folder(store, clean, files, error);
+}
+
+bool store_delete(Store *store, const char *const *keys, GError **error)
+{
+    return store->driver->remove(store, keys, error);
 }
 
 bool store_lock(Store *store, const char *path, GError **error)

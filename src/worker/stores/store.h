@@ -56,8 +56,13 @@ bool store_get_listed(Store *store, const char *folder, const char *path, const 
  * new one; a failure leaves the old one, and nothing else. A large file goes to S3 in parts. */
 bool store_put(Store *store, const char *path, const char *from, StoreMode mode, GError **error);
 
-/* Removes the files of a NULL-terminated list. A missing one is no failure. */
-bool store_delete(Store *store, const char *const *paths, GError **error);
+/* Where `store_puts_folders`: replaces a folder and all in it at once. `files` has, by each path
+ * within it, the local file to store there. A failure leaves the old folder, and nothing else. */
+bool store_puts_folders(const Store *store);
+bool store_put_folder(Store *store, const char *folder, const json_t *files, GError **error);
+
+/* For a bucket only: removes the keys of a NULL-terminated list. A missing one is no failure. */
+bool store_delete(Store *store, const char *const *keys, GError **error);
 
 /* Waits until no other job holds `path`, and holds it until the store is closed, so that a get and
  * a put make an append that loses nothing. Only a local store can; others fail with ERROR_INVALID.

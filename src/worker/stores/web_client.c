@@ -1,5 +1,6 @@
 #include "worker/stores/web_client.h"
 
+#include "common/connection_address.h"
 #include "common/text.h"
 
 #define URI_FLAGS (G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_SCHEME_NORMALIZE)
@@ -59,14 +60,14 @@ static bool set_credentials(WebClient *client, GError **error)
 
 WebClient *web_client_new(Job *job, const char *title, const json_t *connection, GError **error)
 {
+    TRY(connection_check_address(connection, error));
     const char *url = json_text_or(connection, "url", "");
     g_autoptr(WebClient) client = g_new(WebClient, 1);
     *client = (WebClient){title, json_share(connection), http_new(job, title, connection),
                           g_uri_parse(url, URI_FLAGS, NULL), .url = g_strdup(url)};
-    if (client->origin == NULL || !g_regex_match_simple("^https?://[^/@]+(/|$)", url, 0, 0)) {
+    if (client->origin == NULL) {
         return fail_field_null(error, ERROR_INVALID, "url",
-                               "Write the address as https://host/path, with no user or password "
-                               "in it.");
+                               "The connection's url is no web address. Check its host and port.");
     }
     TRY(set_credentials(client, error));
     return g_steal_pointer(&client);

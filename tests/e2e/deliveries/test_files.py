@@ -103,6 +103,24 @@ def test_appending_keeps_one_header_and_the_files_own_line_ends(folder, disk):
     assert (disk / "bare.csv").read_bytes() == b"1,a\n1,a\n"
 
 
+def test_appending_takes_a_file_as_a_person_left_it(folder, disk):
+    before_and_after = [
+        (b"\n", b"id,name\n1,a\n"),
+        (b"\xef\xbb\xbf", b"\xef\xbb\xbfid,name\n1,a\n"),
+        (b"\xef\xbb\xbf\r\n", b"\xef\xbb\xbfid,name\r\n1,a\r\n"),
+        (b"\nID, Name \n", b"\nID, Name \n1,a\n"),
+    ]
+    outputs = [to_file("nulls.csv", mode="append", header=False)]
+    (disk / "nulls.csv").write_bytes(b",\n")
+    for number, (before, _) in enumerate(before_and_after):
+        (disk / f"{number}.csv").write_bytes(before)
+        outputs.append(to_file(str(number), mode="append"))
+    write(folder, ROW, *outputs)
+    for number, (_, after) in enumerate(before_and_after):
+        assert (disk / f"{number}.csv").read_bytes() == after
+    assert (disk / "nulls.csv").read_bytes() == b",\n1,a\n"
+
+
 def test_appending_finds_awkward_names_again(folder, disk):
     sql = AWKWARD + ', 1 AS "a,\nb", 2 AS "=c"'
     write(folder, sql, to_file("t.csv", mode="append", for_spreadsheet=True))
@@ -114,7 +132,7 @@ def test_appending_finds_awkward_names_again(folder, disk):
     ("content", "message"),
     [
         (b"name,id\n", 'first row is "name", "id", and the new rows\' columns are "id", "name"'),
-        (b"id;name\n", 'first row is "id;name"'),
+        (b"id;name\n", "not separated by commas"),
         (b"id,name\n0,citt\xe0\n", "not text in UTF-8"),
     ],
 )
@@ -176,3 +194,40 @@ def test_a_superseded_run_delivers_nothing(server, folder, disk, request):
     gate.release(earlier)
     assert statuses(folder.client.wait(earlier)) == ["superseded", "superseded"]
     assert (disk / "t.csv").read_text() == "n\n2\n"
+
+
+TREE = to_file("lake/sales", format="csv", partition_by=["kind"])
+
+
+def contents(root):
+    return {name: (root / name).read_text() for name in files_under(root)}
+
+
+def test_a_tree_of_partitions_takes_the_old_ones_place(folder, disk):
+    write(folder, "SELECT 1 AS id, unnest(['a', 'old']) AS kind", TREE, to_file("lake/sales.csv"))
+    (disk / "lake/sales/_SUCCESS").touch()
+    (disk / "lake/sales").chmod(0o750)
+    run = write(folder, "SELECT 2 AS id, unnest(['a', '../b', NULL]) AS kind", TREE)
+    assert contents(disk / "lake/sales") == {
+        f"kind={name}/part-0.csv": "id\n2\n"
+        for name in ("a", "..%2Fb", "__HIVE_DEFAULT_PARTITION__")
+    }
+    assert sorted(path.name for path in (disk / "lake").iterdir()) == ["sales", "sales.csv"]
+    assert not (disk / "lake/sales/kind=old").exists()
+    assert (disk / "lake/sales").stat().st_mode & 0o777 == 0o750
+    assert (run["outputs"][0]["files"], run["outputs"][0]["removed"]) == (3, 2)
+
+
+def test_a_refused_tree_leaves_the_folder_as_it_was(folder, disk, tmp_path):
+    write(folder, "SELECT 1 AS id, 'a' AS kind", TREE)
+    (disk / "outside").symlink_to(tmp_path)
+    before = contents(disk / "lake")
+    for path, kind, message in [
+        ("lake/sales", "è" * 50, "255 for a folder's name"),
+        ("lake", "b", "sales/kind=a/part-0.csv is no partition"),
+        ("lake/sales/kind=a/part-0.csv", "b", "Not a directory"),
+        ("outside", "b", "a link that leaves the folder"),
+    ]:
+        sql = f"SELECT 2 AS id, '{kind}' AS kind"
+        assert message in write(folder, sql, TREE | {"path": path}, status="FAILURE")["error"]
+    assert contents(disk / "lake") == before

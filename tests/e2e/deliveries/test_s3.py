@@ -124,7 +124,7 @@ def test_a_refused_tree_changes_nothing(folder, bucket):
         (ROWS + " WHERE false", "The result has no rows"),
         ("SELECT 1 AS id, i AS kind FROM range(1001) t(i)", "1,001 partitions; the limit is 1,000"),
         ("SELECT 1 AS id, '__HIVE_DEFAULT_PARTITION__' AS kind", "would take for NULL"),
-        ("SELECT 1 AS id, repeat('è', 200) AS kind", "longer than the 1,024 bytes"),
+        ("SELECT 1 AS id, repeat('è', 200) AS kind", "S3 allows 1,024 bytes"),
     ]:
         assert message in write(folder, sql, to_file("first.csv"), TREE, status="FAILURE")["error"]
     assert statuses(write(folder, ROWS + " WHERE false", TREE | {"if_empty": "skip"})) == [

@@ -7,6 +7,7 @@ import pytest
 
 from deliveries.destinations import AS_OF, files_under, sheet_rows, to_file
 from servers.openssh import Openssh
+from support import ApiError
 from support.outputs import output_flow, write
 from support.waiting import PATIENCE_SECONDS
 
@@ -73,3 +74,9 @@ def test_a_poller_never_sees_part_of_a_file(folder, sftp, kind):
         time.sleep(0.0005)
     folder.client.wait(run_id, "SUCCESS")
     assert seen == {("t.csv", 3), ("t.csv", whole)}
+
+
+def test_partitions_are_refused_when_saving(folder, sftp):
+    folder.save(sftp.document("~/files"))
+    with pytest.raises(ApiError, match="Choose an s3 or a local connection"):
+        folder.save(output_flow(ROW + ", 2 AS n", to_file("lake", partition_by=["id"])))
