@@ -139,6 +139,9 @@ static json_t *type_column(Intake *intake, IntakeColumn *column, Marks marks, GE
     column->reading = READ_TEXT;
     TRY(column->is_label || intake->rules.is_exact ||
         verdict_follow(column->name, column->survey, marks, given, &column->reading, error));
+    TRY(column->declared_type != NULL ||
+        verdict_check_held(intake->job, column->name, column->survey, given, column->reading,
+                           error));
     return json_pack("{ss ss sb}", "name", column->name, "type", given, "is_given",
                      !column->is_label);
 }

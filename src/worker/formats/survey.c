@@ -29,7 +29,7 @@ void survey_free(Survey *survey)
         g_free(survey->ambiguous[reading]);
     }
     g_free(survey->doubtful);
-    g_free(survey->like_article);
+    g_free(survey->like_code);
     g_free(survey->with_unit);
     g_free(survey->with_other_unit);
     g_free(survey->with_offset);
@@ -86,8 +86,8 @@ static void note_number(Survey *survey, const Number *number, const Cell *cell, 
         survey->doubtful_count++;
         keep_example(&survey->doubtful, cell, place);
     }
-    if (number->is_like_article) {
-        keep_example(&survey->like_article, cell, place);
+    if (number->is_code || number->is_like_article) {
+        keep_example(&survey->like_code, cell, place);
     }
     if (number->unit != NULL) {
         survey->unit = survey->unit_count++ == 0 ? number->unit : survey->unit;

@@ -129,7 +129,7 @@ static char *guess_doubt(const Survey *survey, Reading reading)
     /* Among whole numbers, even one 12E3 is more likely a code. */
     bool are_whole = survey->scale[reading == READ_DECIMAL_COMMA] == 0;
     Example doubtful = survey->doubtful_count == survey->count ? survey->doubtful
-                       : are_whole                             ? survey->like_article
+                       : are_whole                             ? survey->like_code
                                                                : NULL;
     if (is_number(reading) && doubtful != NULL) {
         return g_strdup_printf("has values such as %s, which may be numbers or codes. Give it a "
@@ -143,6 +143,17 @@ static Verdict keep_as_text(Job *job, const char *column, int64_t count, const c
 {
     job_warn(job, column, count, "The column \"%s\" was kept as text: it %s.", column, doubt);
     return text_verdict;
+}
+
+static void warn_of_unit(Job *job, const char *column, const Survey *survey)
+{
+    if (survey->unit != NULL) {
+        job_warn(job, column, survey->unit_count,
+                 "In the column \"%s\", values such as %s were read as numbers%s. To keep the "
+                 "text, give it the type VARCHAR in column_types.",
+                 column, survey->with_unit,
+                 *survey->unit == '%' ? ", with 100% as 1" : " without their sign of currency");
+    }
 }
 
 /* Decimals get one of two widths, so that the type outlasts a larger value in the next file. */
@@ -171,13 +182,7 @@ static Verdict number_verdict(Job *job, const char *column, const Survey *survey
                      column);
         }
     }
-    if (survey->unit != NULL) {
-        job_warn(job, column, survey->unit_count,
-                 "In the column \"%s\", values such as %s were read as numbers%s. To keep the "
-                 "text, give it the type VARCHAR in column_types.",
-                 column, survey->with_unit,
-                 *survey->unit == '%' ? ", with 100% as 1" : " without their sign of currency");
-    }
+    warn_of_unit(job, column, survey);
     return verdict;
 }
 
@@ -249,4 +254,29 @@ bool verdict_follow(const char *column, const Survey *survey, Marks marks, const
     return doubt == NULL ||
            fail(error, ERROR_FILE, "The column \"%s\" cannot be read as %s: it %s.", column, type,
                 doubt);
+}
+
+bool verdict_check_held(Job *job, const char *column, const Survey *survey, const char *type,
+                        Reading reading, GError **error)
+{
+    if (reading == READ_SERIAL_DAY) {
+        job_warn(
+            job, column, survey->count,
+            "The numbers in the column \"%s\" were read as dates, as a spreadsheet counts them. "
+            "To confirm that, give it the type %s in column_types.",
+            column, type);
+    }
+    if (!is_number(reading)) {
+        return true;
+    }
+    if (survey->has_codes || (survey->like_code != NULL && type_family(type) == TYPE_INTEGER)) {
+        return fail(
+            error, ERROR_FILE,
+            "The column \"%1$s\" is %2$s in the datasource, but %3$s looks like a code. Give it "
+            "the type VARCHAR in column_types and refresh in full, or the type %2$s to read "
+            "that as a number.",
+            column, type, survey->like_code);
+    }
+    warn_of_unit(job, column, survey);
+    return true;
 }

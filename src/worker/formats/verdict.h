@@ -26,3 +26,8 @@ Verdict verdict_guess(Job *job, const char *column, const Survey *survey, Marks 
 /* How to read a column whose `type` is given. Fails where that is in doubt. */
 bool verdict_follow(const char *column, const Survey *survey, Marks marks, const char *type,
                     Reading *reading, GError **error);
+
+/* After verdict_follow, where `type` is only that of the held rows and nobody asked for it: refuses
+ * codes that would become numbers, and warns of what else is not read as it is written. */
+bool verdict_check_held(Job *job, const char *column, const Survey *survey, const char *type,
+                        Reading reading, GError **error);

@@ -109,6 +109,22 @@ def test_append_by_key_replaces_the_rows_of_each_new_key(importer, put, folder):
     assert importer.rows("count(*)") == [[2]]
 
 
+def test_the_held_type_changes_no_new_value_in_silence(importer, put):
+    def refresh(row, status="SUCCESS", **options):
+        put("a.csv", f"id,zip,share,day\n{row}\n")
+        return importer.refresh("files", status, append_by_key=["id"], **options)
+
+    refresh("1,20121,0.25,2026-01-01")
+    for code in "00144", "12E3":
+        assert (
+            f'"{code}" (line 2 of "a.csv") looks like a code'
+            in refresh(f"2,{code},,", "FAILURE")["error"]
+        )
+    share, day = messages(refresh("2,00144,12%,45000", column_types={"zip": "BIGINT"}))
+    assert "with 100% as 1" in share and "were read as dates" in day
+    assert importer.rows("zip, share, day")[1] == [144, "0.12", "2023-03-15"]
+
+
 def test_a_bad_source_is_refused_when_it_is_saved(importer, put):
     with pytest.raises(ApiError, match='Did you mean "today"') as raised:
         importer.define("files", glob="{todya}.csv")
