@@ -9,6 +9,7 @@
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_result, duckdb_destroy_result)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_pending_result, duckdb_destroy_pending)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_extracted_statements, duckdb_destroy_extracted)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_config, duckdb_destroy_config)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_prepared_statement, duckdb_destroy_prepare)
 
@@ -84,6 +85,8 @@ Engine *engine_open(GError **error)
     }
     TRY(engine_execute(engine, "SET enable_progress_bar = true", error));
     TRY(engine_execute(engine, "SET enable_progress_bar_print = false", error));
+    /* Or each step of a flow would read the footers of its sources again, to be bound. */
+    TRY(set_option(engine, "parquet_metadata_cache", "true", error));
     TRY(limit_threads(engine, error));
     disable_optimizers(engine);
     return g_steal_pointer(&engine);
@@ -213,12 +216,9 @@ static json_t *text_at(duckdb_vector vector, idx_t row)
     return json_string(text);
 }
 
-json_t *engine_rows(Engine *engine, const char *query, GError **error)
+/* Every column of `result` must be a text. */
+static json_t *texts_of(duckdb_result result)
 {
-    g_autofree char *as_text = sql_format("SELECT COLUMNS(*)::VARCHAR FROM ({sql}\n)", query);
-    g_auto(duckdb_result) result = {0};
-    TRY(run(engine, as_text, &result, error));
-
     json_t *rows = json_array();
     for (duckdb_data_chunk chunk = NULL; (chunk = duckdb_fetch_chunk(result)) != NULL;) {
         for (idx_t row = 0; row < duckdb_data_chunk_get_size(chunk); row++) {
@@ -232,6 +232,14 @@ json_t *engine_rows(Engine *engine, const char *query, GError **error)
         duckdb_destroy_data_chunk(&chunk);
     }
     return rows;
+}
+
+json_t *engine_rows(Engine *engine, const char *query, GError **error)
+{
+    g_autofree char *as_text = sql_format("SELECT COLUMNS(*)::VARCHAR FROM ({sql}\n)", query);
+    g_auto(duckdb_result) result = {0};
+    TRY(run(engine, as_text, &result, error));
+    return texts_of(result);
 }
 
 bool engine_value(Engine *engine, const char *query, char **value, GError **error)
@@ -304,12 +312,25 @@ bool engine_each_chunk(Engine *engine, const char *query, ChunkVisitor visit, vo
     return true;
 }
 
+/* A prepared statement that reads a file is bound a second time when it is executed. */
+static bool run_unprepared(Engine *engine, const char *sql, duckdb_result *result, GError **error)
+{
+    g_auto(duckdb_extracted_statements) statements = NULL;
+    if (engine->interrupted ||
+        duckdb_extract_statements(engine->connection, sql, &statements) != 1) {
+        return run(engine, sql, result, error); /* which says what is wrong */
+    }
+    return duckdb_query(engine->connection, sql, result) == DuckDBSuccess ||
+           engine_fail(engine, duckdb_result_error(result), error);
+}
+
 json_t *engine_describe(Engine *engine, const char *query, GError **error)
 {
-    g_autofree char *description =
-        sql_format("SELECT column_name, column_type FROM (DESCRIBE {sql}\n)", query);
-    g_autoptr(json_t) rows = engine_rows(engine, description, error);
-    TRY(rows);
+    g_autofree char *description = sql_format("DESCRIBE ({sql}\n)", query);
+    g_auto(duckdb_result) result = {0};
+    TRY(run_unprepared(engine, description, &result, error));
+
+    g_autoptr(json_t) rows = texts_of(result);
     json_t *columns = json_array();
     JSON_EACH (row, rows) {
         json_array_append_new(columns, json_pack("{sO sO}", "name", json_array_get(row, 0), "type",

@@ -11,7 +11,18 @@ static char *next_name(void)
     return g_strdup_printf("step %d/", ++count);
 }
 
+static json_t *describe(Job *job, const Relation *relation, GError **error)
+{
+    g_autofree char *select = sql_format("FROM {name}", relation->name);
+    return engine_describe(job->engine, select, error);
+}
+
 Relation *relation_new(Job *job, const char *query, GError **error)
+{
+    return relation_new_known(job, query, NULL, error);
+}
+
+Relation *relation_new_known(Job *job, const char *query, const json_t *columns, GError **error)
 {
     g_autoptr(Relation) relation = g_new0(Relation, 1);
     relation->name = next_name();
@@ -19,8 +30,7 @@ Relation *relation_new(Job *job, const char *query, GError **error)
     g_autofree char *create = sql_format("CREATE TEMP VIEW {name} AS {sql}", relation->name, query);
     TRY(engine_execute(job->engine, create, error));
 
-    g_autofree char *select = sql_format("FROM {name}", relation->name);
-    relation->columns = engine_describe(job->engine, select, error);
+    relation->columns = columns != NULL ? json_deep_copy(columns) : describe(job, relation, error);
     TRY(relation->columns);
     if ((int64_t)json_array_size(relation->columns) > settings()->max_columns) {
         g_autofree char *count = text_count((int64_t)json_array_size(relation->columns), "column");

@@ -23,6 +23,9 @@ typedef struct {
  * MILLRACE_MAX_COLUMNS columns. */
 Relation *relation_new(Job *job, const char *query, GError **error);
 
+/* The same, and quicker, where `columns` is not NULL but just what the engine would describe. */
+Relation *relation_new_known(Job *job, const char *query, const json_t *columns, GError **error);
+
 /* One with these [{"name", "type"}] and no rows. The types must be the engine's own spelling. */
 Relation *relation_new_empty(Job *job, const json_t *columns, GError **error);
 

@@ -14,12 +14,13 @@ static bool define_row_by_row(Step *step, const Projection *projection, const ch
     projection_print(projection, list);
     g_autoptr(Sql) sql = step_sql(step);
     sql_add(sql, "SELECT {sql} FROM {name} {sql}", sql_text(list), input->name, rest);
-    TRY(step_define(step, sql, error));
+    bool is_filter = rest[0] != '\0';
+    TRY(is_filter ? step_define_rows(step, sql, error) : step_define(step, sql, error));
 
     if (input->numbered != NULL && !step->output->is_kept) {
         step->output->numbered = sql_format("SELECT {sql}, {name} FROM ({sql}) {sql}",
                                             sql_text(list), ROW_NUMBER, input->numbered, rest);
-        step->output->has_gaps = input->has_gaps || rest[0] != '\0';
+        step->output->has_gaps = input->has_gaps || is_filter;
     }
     return true;
 }
@@ -85,7 +86,7 @@ bool rows_qualify(Step *step, const char *condition, GError **error)
     sql_add(sql, " FROM (SELECT *, {sql} AS {name} FROM ({sql})) WHERE {name}", condition, IS_KEPT,
             numbered, IS_KEPT);
     add_former_order(step, sql);
-    return step_define(step, sql, error);
+    return step_define_rows(step, sql, error);
 }
 
 static bool check_condition(Step *step, const UserSql *condition, GError **error)
@@ -154,7 +155,7 @@ bool rows_sort(Step *step, const char *field, GError **error)
     sql_add(sql, "SELECT ");
     columns_add_names(sql, step->output->columns);
     sql_add(sql, " FROM ({sql}) ORDER BY {sql}", numbered, ordering);
-    return step_define(step, sql, error);
+    return step_define_rows(step, sql, error);
 }
 
 bool rows_select(Step *step, GError **error)

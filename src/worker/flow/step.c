@@ -8,7 +8,8 @@
 /* The engine binds every view under the one that it reads, each time. Storing the rows after
  * this many keeps a long flow's cost linear, and its depth within the engine's limit. */
 enum {
-    MOST_WEIGHT = 48
+    MOST_WEIGHT = 48,
+    MOST_WEIGHT_WITHOUT_ROWS = 12, /* where storing costs next to nothing */
 };
 
 static void probe_free(Probe *probe)
@@ -116,17 +117,30 @@ static Relation *define_remotely(Step *step, const char *query, GError **error)
     return result;
 }
 
-bool step_define(Step *step, const Sql *query, GError **error)
+/* `columns` is NULL unless they are known. */
+static bool define(Step *step, const Sql *query, const json_t *columns, GError **error)
 {
-    Relation *result = step_is_remote(step) ? define_remotely(step, sql_text(query), error)
-                                            : relation_new(step->job, sql_text(query), error);
+    Relation *result = step_is_remote(step)
+                           ? define_remotely(step, sql_text(query), error)
+                           : relation_new_known(step->job, sql_text(query), columns, error);
     TRY(result);
     result->is_stream = reads_stream(step);
     if (step->examined != NULL) {
         trace(step, query, result);
     }
     step_adopt(step, result);
-    return ++step->weight < MOST_WEIGHT || step_keep(step, error);
+    int most_weight = step->has_rows ? MOST_WEIGHT : MOST_WEIGHT_WITHOUT_ROWS;
+    return ++step->weight < most_weight || step_keep(step, error);
+}
+
+bool step_define(Step *step, const Sql *query, GError **error)
+{
+    return define(step, query, NULL, error);
+}
+
+bool step_define_rows(Step *step, const Sql *query, GError **error)
+{
+    return define(step, query, step->output->columns, error);
 }
 
 static bool check_storable(const Relation *relation, GError **error)

@@ -54,6 +54,9 @@ const Casts *step_casts(const Step *step);
 /* Makes `query` the step's output. It may read the output so far, and the inputs. */
 bool step_define(Step *step, const Sql *query, GError **error);
 
+/* The same, and quicker, for a query that only chooses or orders the rows of the output so far. */
+bool step_define_rows(Step *step, const Sql *query, GError **error);
+
 /* Makes `relation`, which it takes, the step's output. Fails if that is NULL. */
 bool step_adopt(Step *step, Relation *relation);
 

@@ -149,11 +149,12 @@ Relation *remote_stand_in(Remote *remote, Definition *definition, const json_t *
 Relation *remote_define(Remote *remote, const char *query, const char *label, bool keeps_order,
                         GError **error)
 {
-    g_autoptr(Relation) bound = relation_new(remote->job, query, error);
-    TRY(bound);
+    g_autofree char *select = sql_format("FROM ({sql}\n)", query);
+    g_autoptr(json_t) columns = engine_describe(remote->job->engine, select, error);
+    TRY(columns);
     Definition *definition =
-        translate_query(remote->translator, query, bound->columns, label, keeps_order, error);
-    return remote_stand_in(remote, definition, bound->columns, error);
+        translate_query(remote->translator, query, columns, label, keeps_order, error);
+    return remote_stand_in(remote, definition, columns, error);
 }
 
 bool remote_statement(Remote *remote, const Relation *relation, StatementUse use,

@@ -60,7 +60,7 @@ static Relation *open_snapshot(Job *job, const json_t *source, GError **error)
 
     TRY(bucket_fetch(job, json_member(source, "files"), error));
     g_autofree char *query = select_rows(source);
-    Relation *relation = relation_new(job, query, error);
+    Relation *relation = relation_new_known(job, query, columns, error);
     TRY(relation);
     relation->is_kept = true;
     if (relation_find_column(relation, "file_row_number") == NULL) {

@@ -8,7 +8,7 @@ static bool compile_limit(Step *step, GError **error)
                     "Sort the rows first, by columns that tell them apart", error));
     g_autoptr(Sql) sql = step_sql(step);
     sql_add(sql, "SELECT * FROM {name} LIMIT {int}", step->output->name, rows);
-    return step_define(step, sql, error);
+    return step_define_rows(step, sql, error);
 }
 
 const NodeType limit_node = {.op = "limit", .compile = compile_limit};

@@ -34,7 +34,7 @@ static bool sample_by_position(Step *step, GError **error)
     columns_add_names(sql, step->output->columns);
     sql_add(sql, " FROM (SELECT *, row_number() OVER () AS {name} FROM {name}) WHERE {sql}",
             ROW_NUMBER, step->output->name, condition);
-    return step_define(step, sql, error);
+    return step_define_rows(step, sql, error);
 }
 
 static bool sample_by_chance(Step *step, GError **error)
