@@ -78,7 +78,7 @@ typedef struct {
     bool q_quotes;          /* q'[…]' is a string, with any sign in the place of the brackets */
     bool national_strings;  /* only N'…' keeps every character */
     bool nested_comments;
-    bool hash_comments;
+    bool hash_comments; /* as in MySQL: # starts one, and -- only before a space */
     bool bracket_names;
     bool folds_upward; /* a name that is not in quotes is read in upper case */
     bool has_batches;  /* a script is sent whole, since its statements share variables and blocks */

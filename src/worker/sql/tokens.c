@@ -74,10 +74,18 @@ static const char *skip_q_quoted(const char *at)
     return closing != NULL ? closing + strlen(ending) : strchr(inside, '\0');
 }
 
+static bool starts_line_comment(const Dialect *dialect, const char *at)
+{
+    if (strncmp(at, "--", 2) == 0) {
+        return !dialect->hash_comments || (guchar)at[2] <= ' ';
+    }
+    return *at == '#' && dialect->hash_comments;
+}
+
 static const char *skip_token(const Dialect *dialect, const char *at, TokenKind *kind)
 {
     *kind = TOKEN_SPACE;
-    if (strncmp(at, "--", 2) == 0 || (*at == '#' && dialect->hash_comments)) {
+    if (starts_line_comment(dialect, at)) {
         return at + strcspn(at, "\r\n");
     }
     if (strncmp(at, "/*", 2) == 0) {

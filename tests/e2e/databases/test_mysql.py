@@ -32,6 +32,10 @@ def test_chinook_is_the_same_as_from_postgresql(link_to, server):
         assert rows and rows == pg.folder.rows("FROM data ORDER BY ALL")
 
 
+def test_two_minus_signs_start_a_comment_only_before_a_space(my):
+    assert my.read(query="SELECT 5--3; -- eight") == [[8]]
+
+
 def test_dates_that_the_calendar_lacks_are_null_and_counted(my):
     my.sql("""
         SET sql_mode = 'ALLOW_INVALID_DATES'; CREATE TABLE t (day DATE, at DATETIME);
