@@ -178,6 +178,18 @@ static bool clear_leftovers(Target *target, GError **error)
     return true;
 }
 
+/* The writer whose lock was waited for may have created it. */
+static bool describe_if_created(Target *target, GError **error)
+{
+    if (target->writing->lock == NULL) {
+        return true;
+    }
+    TRY(target_execute(target, "SAVEPOINT looking", error));
+    TRY(describe_if_there(target, error));
+    return target->columns != NULL ||
+           target_execute(target, "ROLLBACK TO SAVEPOINT looking", error);
+}
+
 /* The table may change until it is locked, and an error would end the transaction. */
 static bool lock_and_describe(Target *target, GError **error)
 {
@@ -188,7 +200,8 @@ static bool lock_and_describe(Target *target, GError **error)
     TRY(describe_if_there(target, error));
     TRY(target_begin(target, error));
     TRY(target_execute(target, target->writing->lock, error));
-    return target->columns == NULL || target_describe(target, error);
+    return target->columns != NULL ? target_describe(target, error)
+                                   : describe_if_created(target, error);
 }
 
 static void target_free(void *data)

@@ -188,14 +188,16 @@ def test_a_killed_write_leaves_the_old_rows_and_the_next_one_tidies_up(link, ser
     assert list(link.tables()) == ["t"] and len(link.rows()) == 3
 
 
-def test_two_writers_of_one_table_take_turns(link, server):
+@pytest.mark.parametrize("exists", [True, False])
+def test_two_writers_of_one_table_take_turns(link, server, exists):
     if not link.server.has_transactions:
         pytest.skip("It has no locks.")
-    create_old(link)
+    if exists:
+        create_old(link)
     links = [link, Link(server.new_folder(), link.database)]
     for each in links:
         each.define_write(MANY.format(20_000), "incremental", where="id > max($target.id)")
 
     runs = [each.folder.launch("flow") for each in links]
     written = [server.admin.wait(run, "SUCCESS")["outputs"][0]["rows"] for run in runs]
-    assert sorted(written) == [0, 19_998]
+    assert sorted(written) == [0, 19_998 if exists else 20_000]
