@@ -8,6 +8,7 @@ static void column_free(void *data)
     g_free(column->name);
     g_free(column->type);
     g_free(column->selected);
+    g_clear_pointer(&column->element, column_free);
     g_free(column);
 }
 
@@ -24,6 +25,13 @@ Column *columns_add(GPtrArray *columns, const char *name)
     column->scale = SCALE_UNDECLARED;
     g_ptr_array_add(columns, column);
     return column;
+}
+
+Column *column_add_element(Column *column)
+{
+    column->element = g_new0(Column, 1);
+    column->element->scale = SCALE_UNDECLARED;
+    return column->element;
 }
 
 json_t *columns_to_json(const GPtrArray *columns)
@@ -102,6 +110,13 @@ void column_set_text(Column *column)
 
 bool column_set_decimal(Column *column, int precision, int scale, Decoder decode)
 {
+    if (scale < 0) {
+        g_autofree char *condition = g_strdup_printf(
+            "regexp_full_match({value}::VARCHAR, '-?(0|\\d*0{%u})(\\.0*)?')", -(unsigned)scale);
+        column->rule = (ValueRule){g_intern_string(condition),
+                                   "the negative scale of the table's column would round. Round "
+                                   "it in the flow, or change the column"};
+    }
     column->scale = MAX(scale, 0);
     column->precision = (int)MIN(MAX((int64_t)precision - scale, 0) + column->scale, INT_MAX);
     if (column->precision < 1 || column->precision > DECIMAL_MOST_DIGITS) {

@@ -44,6 +44,7 @@ struct Column {
     bool is_long;     /* an index can take only its start */
     int length;       /* the most characters, if the database might cut the rest; or 0 */
     ValueRule rule;
+    Column *element;       /* of an array, at any depth: what a list's values must fit */
     const char *text;      /* of a {value}, in the place of the dialect's */
     const char *list_text; /* of a list, in the place of JSON */
     const char *literal;   /* around the quoted text, in the place of the dialect's */
@@ -58,6 +59,9 @@ GPtrArray *columns_new(void);
 
 /* Adds a column whose type is yet to be set. Borrowed. */
 Column *columns_add(GPtrArray *columns, const char *name);
+
+/* Gives the column of an array its `element`, whose type is yet to be set. Borrowed. */
+Column *column_add_element(Column *column);
 
 /* [{"name", "type"}] */
 json_t *columns_to_json(const GPtrArray *columns);

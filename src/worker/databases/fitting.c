@@ -34,15 +34,15 @@ static bool is_time_and_interval(const char *one, const char *other)
     return g_str_equal(one, "TIME") && g_str_equal(other, "INTERVAL");
 }
 
-/* SQL for a column of the result in the type of the table's. */
-static char *converted(const Column *column, const char *name, const char *type, bool is_remote)
+/* SQL for a `value` of the result's column `name` in the type of the table's. */
+static char *converted(const Column *column, const char *name, const char *value, const char *type,
+                       bool is_remote)
 {
     const Casts *casts = is_remote ? &portable_casts : &exact_casts;
-    g_autofree char *value = sql_format("{name}", name);
     g_autofree char *text = literal_usual_text_sql(value, type);
     if ((column->takes_bytes && type_family(type) == TYPE_BLOB) ||
         (column->type == NULL && is_remote)) {
-        return g_steal_pointer(&value);
+        return g_strdup(value);
     }
     if (column->type == NULL || g_str_equal(column->type, "VARCHAR")) {
         bool is_list = column->list_text != NULL && type_family(type) == TYPE_LIST;
@@ -119,6 +119,28 @@ static char *checked(const Session *session, const Column *column, const char *n
                                 : sql_format("{name}", name);
 }
 
+/* SQL for the value `name`, with the innermost values of a list fitted to the array's `element`.
+ * Each variable is named as the column, which is what a refusal shows. */
+static char *with_fitted_elements(const Session *session, const Column *element, const char *name,
+                                  const DataType *type)
+{
+    g_autofree char *value = sql_format("{name}", name);
+    if (type->family != TYPE_LIST || element == NULL || element->type == NULL ||
+        element->is_opaque) {
+        return g_steal_pointer(&value);
+    }
+    const DataType *member = type_member(type, 0);
+    const char *transform = "list_transform({sql}, lambda {name}: {sql})";
+    if (type_is_nested(member->family)) {
+        g_autofree char *inner = with_fitted_elements(session, element, name, member);
+        return sql_format(transform, value, name, inner);
+    }
+    g_autofree char *conversion = converted(element, name, value, member->text, false);
+    g_autofree char *list = sql_format(transform, value, name, conversion);
+    g_autofree char *check = checked(session, element, name, false);
+    return sql_format(transform, list, name, check);
+}
+
 /* A database reads a text as a type of its own only in a load. */
 static bool takes_in_place(const Column *column, const char *type)
 {
@@ -140,7 +162,9 @@ Relation *fitting_apply(Session *session, const Relation *rows, const GPtrArray 
         if (rows->is_remote && !takes_in_place(column, type)) {
             return fail_null(error, ERROR_INVALID, "The column \"%s\" takes only a load.", name);
         }
-        g_autofree char *conversion = converted(column, name, type, rows->is_remote);
+        g_autoptr(DataType) parsed = type_parse(type);
+        g_autofree char *value = with_fitted_elements(session, column->element, name, parsed);
+        g_autofree char *conversion = converted(column, name, value, type, rows->is_remote);
         g_autofree char *check = checked(session, column, name, rows->is_remote);
         const char *pattern = own_index == 0 ? "{sql} AS {name}" : ", {sql} AS {name}";
         sql_add(conversions, pattern, conversion, name);

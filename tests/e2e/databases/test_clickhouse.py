@@ -53,6 +53,19 @@ def test_what_clickhouse_would_change_in_silence_is_refused(house):
     assert house.rows(columns="code, kind") == [["a\0", "a"]]
 
 
+def test_a_list_must_fit_the_elements_of_an_array(house):
+    house.create("t", "id Int32, small Array(UInt8), grid Array(Array(Nullable(Float32)))")
+
+    for value, words in [
+        ("[1, 300] AS small", '"small" has the value "300"'),
+        ("[1, NULL] AS small", '"small" has the value NULL'),
+        ("[[0.123456789]] AS grid", '"grid" has the value "0.123456789"'),
+    ]:
+        assert words in house.write_failure(f"SELECT 1 AS id, {value}", "append")
+    house.write("SELECT 1 AS id, [1.0, 255] AS small, [[0.5], []] AS grid", "append")
+    assert house.rows(columns="toString(small), toString(grid)") == [["[1,255]", "[[0.5],[]]"]]
+
+
 def test_a_table_that_cannot_be_rebuilt_only_takes_appends(house):
     house.sql("CREATE TABLE t (id Int32) ENGINE = Null")
 

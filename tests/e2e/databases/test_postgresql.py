@@ -345,6 +345,14 @@ def test_edge_values_are_written_in_both_forms_of_copy(pg, extra):
     assert pg.sql("TABLE t")[0][:-1] == [case[2] for case in cases]
 
 
+def test_a_negative_scale_rounds_nothing(pg):
+    pg.create("t", "id NUMERIC(5,-2)")
+
+    assert '"id" has the value "1234"' in pg.write_failure("SELECT 1234 AS id", "append")
+    pg.write("FROM (VALUES (-1200), (0), (NULL)) AS t(id)", "append")
+    assert pg.rows() == [["-1200"], ["0"], [None]]
+
+
 def test_a_list_goes_into_an_array(pg):
     pg.create("t", "id INT, words TEXT[], numbers INT[]")
 

@@ -36,4 +36,5 @@ def test_a_connector_that_cannot_delete_gets_a_rebuilt_table(trino):
         [2, "b", None],
         [4, "c", None],
     ]
+    assert 'value "1.5"' in trino.write_failure("SELECT [1.5] AS list", "append", table=table)
     assert "3 characters" in trino.write_failure("SELECT 'abcd' AS name", "append", table=table)

@@ -188,4 +188,9 @@ void clickhouse_type_column(Column *column, const char *type, bool is_old)
     } else if (!type_counterpart(column, name, first, is_old)) {
         type_as_text(column, name);
     }
+    if (g_str_has_prefix(type, "Array(")) {
+        while (take_wrapper(&type, "Array(")) {
+        }
+        clickhouse_type_column(column_add_element(column), type, is_old);
+    }
 }

@@ -29,6 +29,17 @@ static void type_as_text(Column *column, const char *name, const char *type)
     column->literal = g_intern_string(literal);
 }
 
+static void type_element(Column *column, const char *type)
+{
+    size_t length = strlen(type);
+    for (; g_str_has_prefix(type, "array(") && length > strlen("array(");
+         type += strlen("array(")) {
+        length -= strlen("array()");
+    }
+    g_autofree char *innermost = g_strndup(type, length);
+    trino_type_column(column_add_element(column), innermost);
+}
+
 bool trino_type_column(Column *column, const char *type)
 {
     char *rest = (char *)type + strcspn(type, "(");
@@ -56,6 +67,9 @@ bool trino_type_column(Column *column, const char *type)
         column->length = first;
     } else {
         type_as_text(column, name, type);
+    }
+    if (g_str_has_prefix(type, "array(") && strlen(type) > strlen("array(")) {
+        type_element(column, type);
     }
     return true;
 }
