@@ -1,6 +1,7 @@
 """Oracle, SQL Server and Snowflake have no server here. A driver records what they would be sent,
 and an independent parser reads that."""
 
+import re
 import subprocess
 from pathlib import Path
 from types import SimpleNamespace
@@ -318,6 +319,13 @@ def test_snowflake_is_given_every_portable_function_in_its_own_words(vendor):
     with pytest.raises(ApiError, match="Snowflake cannot give DuckDB's answer for.*last_value"):
         last = compute(x="last_value(s) OVER (ORDER BY id)")
         ask(link.folder, "compile", live("t"), last, engine="~/db")
+
+
+def test_snowflake_keeps_every_digit_of_a_product(vendor):
+    link = vendor("snowflake", ["N|3|12|7|DECIMAL|1"])
+
+    answer = ask(link.folder, "compile", live("t"), compute(square="n * n"), engine="~/db")
+    assert re.search(r"AS NUMBER\(38,14\)\) \* ", answer["statements"][0]["sql"])
 
 
 def test_snowflake_writes_a_table_and_a_view_from_its_own_tables(vendor):

@@ -16,7 +16,8 @@ static const Spelling spellings[] = {
     {"random", "", "UNIFORM(CAST(0 AS DOUBLE), CAST(1 AS DOUBLE), RANDOM())"},
     {"isnan", "f", "({1} = CAST('NaN' AS DOUBLE))"},
 
-    {"*", "nn", TYPED("{1} * {2}")},
+    /* It rounds a product to 12 digits after the point, or to as many as a factor has. */
+    {"*", "nn", TYPED("CAST({1} AS NUMBER(38,{scale})) * {2}")},
     {"/", "ff", "IFF({2} = 0, {1} * CAST('inf' AS DOUBLE), {1} / NULLIF({2}, 0))"},
     {"//", "[ih]{2}", QUOTIENT},
     {"log10", "f", "LOG(10, {1})"},
