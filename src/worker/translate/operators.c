@@ -152,6 +152,9 @@ static Select *translate_aggregate(Translator *translator, const json_t *operati
     Select *select = select_flat(translator, child_translate(translator, operation, 0));
     GPtrArray *keys =
         expressions_translate(translator, json_member(operation, "groups"), select->terms);
+    if (keys->len == 0 && json_member(operation, "expressions") == NULL) {
+        return select_new(translator); /* a HAVING alone makes one row of any number */
+    }
     GPtrArray *columns = NULL;
     select = group_rows(translator, select, keys, &columns);
     JSON_EACH (aggregate, json_member(operation, "expressions")) {

@@ -4,15 +4,16 @@
 
 /* Another name of a unit of time, and the one that the tables use. */
 static const char *const units[][2] = {
-    {"y", "year"}, {"yr", "year"},    {"mon", "month"},  {"d", "day"},         {"w", "week"},
-    {"h", "hour"}, {"min", "minute"}, {"sec", "second"}, {"dow", "dayofweek"}, {"doy", "dayofyear"},
+    {"y", "year"},   {"yr", "year"},  {"mon", "month"},     {"d", "day"},
+    {"w", "week"},   {"h", "hour"},   {"min", "minute"},    {"sec", "second"},
+    {"m", "minute"}, {"s", "second"}, {"dow", "dayofweek"}, {"doy", "dayofyear"},
 };
 
 /* The unit that is a call's first argument, in the singular; "" if that is no constant. */
 static const char *unit_of(Translator *translator, const Call *call)
 {
     char *unit = hold(translator, g_ascii_strdown(call_constant(translator, call, 0) ?: "", -1));
-    if (strlen(unit) > 1 && g_str_has_suffix(unit, "s")) {
+    if (strlen(unit) > strlen("ms") && g_str_has_suffix(unit, "s")) {
         unit[strlen(unit) - 1] = '\0';
     }
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {

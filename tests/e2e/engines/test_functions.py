@@ -51,6 +51,7 @@ QUERIES = [
     "SELECT id FROM t ORDER BY s LIMIT 3 OFFSET 2",
     "SELECT g, sum(n) AS n FROM t GROUP BY g HAVING count(*) > 1 ORDER BY n",
     "SELECT 1 AS one FROM (SELECT count(*) FROM t)",
+    "SELECT 1 AS one FROM t HAVING true",
     "SELECT id FROM t WHERE n > (SELECT avg(i) FROM t WHERE id <> 6) ORDER BY id",
     "WITH few AS (FROM t WHERE id < 6) SELECT a.id, b.id AS other FROM few a JOIN few b "
     "ON a.g = b.g AND a.id < b.id ORDER BY ALL",
