@@ -17,6 +17,7 @@
  *   {type} {scale}       the result's type in the database, and its digits after the point
  *   {scale1} {scale2}    those digits of an argument
  *   {zone}               the run's time zone, as a string
+ *   {is_nan}             the Computing's member of that name
  *   {distinct} {over}    in an aggregate: "DISTINCT " and " OVER (…)", or nothing
  *   {window}             what is inside that OVER, less its frame */
 typedef struct {
@@ -38,6 +39,7 @@ struct Computing {
     const char *kinds;         /* of the values that it holds */
     const Spelling *spellings; /* tried before the standard ones; ends with one that has no name */
     bool has_decimal_literals; /* else it would read 0.1 as a float */
+    const char *is_nan;        /* only where NaN equals nothing: the function that tests for it */
     const char *years;         /* a regular expression for those that its dates can have */
     RegexSyntax regex;
 

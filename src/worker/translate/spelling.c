@@ -55,7 +55,11 @@ static const Spelling *find_in(const Spelling *table, const char *name, const ch
 static const char *find_template(const Translator *translator, const char *name,
                                  const char *signature)
 {
-    const Spelling *found = find_in(translator->dialect->computing->spellings, name, signature);
+    const Computing *computing = translator->dialect->computing;
+    const Spelling *found = find_in(computing->spellings, name, signature);
+    if (found == NULL && computing->is_nan != NULL) {
+        found = find_in(nan_spellings, name, signature);
+    }
     found = found != NULL ? found : find_in(standard_spellings, name, signature);
     return found != NULL ? found->sql : NULL;
 }
@@ -90,6 +94,7 @@ static const Term *fill_template(Translator *translator, const char *template, c
     const char *window = call->window != NULL ? call->window : "";
     const char *over =
         call->window != NULL ? hold_printf(translator, " OVER (%s%s)", window, call->frame) : "";
+    const char *is_nan = translator->dialect->computing->is_nan ?: "";
     g_autofree char *zone = sql_string(translator->dialect, translator->zone);
     char *sql = sql_fill(template, SQL_PARTS("1", values[0], "2", values[1], "3", values[2], "all",
                                              terms_join(translator, call->arguments, ", "), "type",
@@ -97,7 +102,7 @@ static const Term *fill_template(Translator *translator, const char *template, c
                                              scale_of(translator, call->type), "scale1", scales[0],
                                              "scale2", scales[1], "zone", zone, "distinct",
                                              call->is_distinct ? "DISTINCT " : "", "over", over,
-                                             "window", window));
+                                             "window", window, "is_nan", is_nan));
     return term_computed(translator, call->type, hold(translator, sql));
 }
 

@@ -14,6 +14,7 @@ typedef struct {
 /* Each ends with an entry that has no name. */
 extern const Rewrite standard_rewrites[];
 extern const Spelling standard_spellings[];
+extern const Spelling nan_spellings[]; /* before those, for an engine with an `is_nan` */
 
 typedef struct {
     const char *name;

@@ -222,3 +222,17 @@ const Spelling standard_spellings[] = {
     {"part's place", "", "{alias}.place"},
     {NULL},
 };
+
+#define EQUAL "({1} = {2} OR ({is_nan}({1}) AND {is_nan}({2})))"
+#define ABOVE(one, other) "(" one " > " other " OR ({is_nan}(" one ") AND NOT {is_nan}(" other ")))"
+
+const Spelling nan_spellings[] = {
+    {"=", "[rf]{2}", EQUAL},
+    {"<>", "[rf]{2}", "(NOT " EQUAL ")"},
+    {">", "[rf]{2}", ABOVE("{1}", "{2}")},
+    {"<", "[rf]{2}", ABOVE("{2}", "{1}")},
+    {"<=", "[rf]{2}", "(NOT " ABOVE("{1}", "{2}") ")"},
+    {">=", "[rf]{2}", "(NOT " ABOVE("{2}", "{1}") ")"},
+    {"isnan", "f", "{is_nan}({1})"},
+    {NULL},
+};

@@ -9,7 +9,6 @@
 #define WIDE(n) "toDecimal256({" n "}, {scale" n "})"
 #define OF_INTEGERS(sign) sign, "ii", INTEGER("toInt128({1}) " sign " toInt128({2})")
 #define OF_DECIMALS(sign) sign, "[hn]{2}", DECIMAL(WIDE("1") " " sign " " WIDE("2"))
-#define ABOVE(one, other) "(" one " > " other " OR (isNaN(" one ") AND NOT isNaN(" other ")))"
 #define EQUAL "({1} = {2} OR (isNaN({1}) AND isNaN({2})))"
 #define OR_BOTH_NULL(equal) "ifNull(" equal ", {1} IS NULL AND {2} IS NULL)"
 #define FAILURE(message) "toInt8(materialize(ifNull(" message ", '')))"
@@ -45,12 +44,6 @@ static const Spelling spellings[] = {
     {"error", "t", "if(" FAILURE("{1}") " = 0, " TYPED("NULL") ", NULL)"},
     {"random", "", "randCanonical()"},
 
-    {"=", "[rf]{2}", EQUAL},
-    {"<>", "[rf]{2}", "(NOT " EQUAL ")"},
-    {">", "[rf]{2}", ABOVE("{1}", "{2}")},
-    {"<", "[rf]{2}", ABOVE("{2}", "{1}")},
-    {"<=", "[rf]{2}", "(NOT " ABOVE("{1}", "{2}") ")"},
-    {">=", "[rf]{2}", "(NOT " ABOVE("{2}", "{1}") ")"},
     {"<", "uu", NULL},
     {">", "uu", NULL},
     {"<=", "uu", NULL},
@@ -61,7 +54,6 @@ static const Spelling spellings[] = {
     {"IS DISTINCT FROM", "..", "(NOT " OR_BOTH_NULL("{1} = {2}") ")"},
     {"lazy coalesce", "..", "if({1} IS NULL, {2}, {1})"},
     {"IN (SELECT)", "..", NULL},
-    {"isnan", "f", "isNaN({1})"},
     {"ORDER BY", "[rf]t", "isNaN({1}) {2}, {1} {2}"},
     {"ORDER BY", "ut", NULL},
 
@@ -179,6 +171,7 @@ static const Spelling spellings[] = {
 const Computing clickhouse_computing = {
     .kinds = "bihnrftdszu",
     .spellings = spellings,
+    .is_nan = "isNaN",
     .years = "(19|2[0-2])\\d\\d-\\d\\d-\\d\\d( \\d|$)",
     .regex = {.end = "$", .reference = "\\", .prefers_longest = true},
 

@@ -2,8 +2,6 @@
 #include "worker/sql/computing.h"
 
 #define TYPED(value) "CAST(" value " AS {type})"
-#define ABOVE(one, other) "(" one " > " other " OR (is_nan(" one ") AND NOT is_nan(" other ")))"
-#define EQUAL "({1} = {2} OR (is_nan({1}) AND is_nan({2})))"
 #define SORTED "array_sort(array_agg({1}) FILTER (WHERE {1} IS NOT NULL))"
 
 static const Spelling spellings[] = {
@@ -16,14 +14,6 @@ static const Spelling spellings[] = {
     {"shortest_digits", "f", TYPED("{1}")},
     {"error", "t", TYPED("fail(coalesce({1}, ''))")},
     {"random", "", "random()"},
-
-    {"=", "[rf]{2}", EQUAL},
-    {"<>", "[rf]{2}", "(NOT " EQUAL ")"},
-    {">", "[rf]{2}", ABOVE("{1}", "{2}")},
-    {"<", "[rf]{2}", ABOVE("{2}", "{1}")},
-    {"<=", "[rf]{2}", "(NOT " ABOVE("{1}", "{2}") ")"},
-    {">=", "[rf]{2}", "(NOT " ABOVE("{2}", "{1}") ")"},
-    {"isnan", "f", "is_nan({1})"},
 
     {"+", "[hn]{2}", TYPED("{1} + {2}")},
     {"-", "[hn]{2}", TYPED("{1} - {2}")},
@@ -71,6 +61,7 @@ const Computing trino_computing = {
     .kinds = "bihnrftdcszuy",
     .spellings = spellings,
     .has_decimal_literals = true,
+    .is_nan = "is_nan",
     .years = "\\d{4}-\\d\\d-\\d\\d( \\d|$)",
     .regex = {.end = "\\z", .reference = "$"},
 
