@@ -183,16 +183,29 @@ static void split_lists(const Shape *shape, json_t *arguments)
     }
 }
 
+/* A change must not go ahead as if ?dry_run=true had been heeded. What only reads may be asked with
+ * any argument, as probes and caches add them. */
+static bool refuse_arguments(const Route *route, json_t *arguments, GError **error)
+{
+    const char *given = json_object_iter_key(json_object_iter(arguments));
+    if (given == NULL || route->only_reads || g_str_equal(route->method, "GET")) {
+        return true;
+    }
+    g_autofree char *name = text_excerpt(given, 80);
+    return fail_field(error, ERROR_INVALID, name, "This route takes no query argument \"%s\". %s",
+                      name, route->body != NULL ? "Its options go in the body." : "Leave it out.");
+}
+
 bool route_admit(Request *request, GError **error)
 {
     TRY(find_route(request, error));
     TRY(check_access(request, error));
     request_note_token_use(request);
     Shape shape = route_query_shape(request->route);
-    if (shape.fields == NULL && shape.base == NULL) {
-        return true;
-    }
     g_autoptr(json_t) arguments = request_arguments(request);
+    if (shape.fields == NULL && shape.base == NULL) {
+        return refuse_arguments(request->route, arguments, error);
+    }
     split_lists(&shape, arguments);
     request->query = shape_validate(&shape, arguments, VALIDATE_WHOLE, error);
     return request->query != NULL;

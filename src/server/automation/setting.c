@@ -5,12 +5,22 @@
 #include "server/catalog/changes.h"
 #include "server/items/draft.h"
 #include "server/items/links.h"
+#include "server/items/origins/origin.h"
 #include "server/items/references.h"
 
 bool patch_is_only_schedule(const json_t *patch)
 {
     size_t others = json_object_get(patch, "version") != NULL ? 1 : 0;
     return json_object_get(patch, "schedule") != NULL && json_object_size(patch) == 1 + others;
+}
+
+/* A derived datasource is rebuilt with that user's rights. */
+static bool keep_last_editor(Transaction *transaction, const Item *item, GError **error)
+{
+    return catalog_run(transaction,
+                       SQL("UPDATE items SET updated_by = ?2 WHERE id = ?1", item->id,
+                           json_int(item->row, "updated_by")),
+                       error);
 }
 
 /* It is no edit of what the item does, so it disturbs no other trigger. */
@@ -22,6 +32,7 @@ static bool store(Transaction *transaction, const Actor *actor, const Item *item
     if (!json_equal(document, item->document)) {
         TRY(item_add_version(transaction, item->id, document, item->bindings, actor->id, error));
         TRY(links_rebuild(transaction, item->id, error));
+        TRY(origin_of(document) != &derived_origin || keep_last_editor(transaction, item, error));
     }
     TRY(changes_note_save(transaction, (SaveNote){item->id, item, .sets_trigger = true}, error));
     int64_t culprit = 0;

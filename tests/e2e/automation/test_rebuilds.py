@@ -195,3 +195,14 @@ def test_in_a_random_graph_each_table_below_a_change_is_rebuilt_once(start_serve
     assert sorted(change(folder, "t0", 3)) == sorted(inputs)[1:]
     together = ", ".join(f"(FROM {name})" for name in values)
     assert folder.value(f"SELECT [{together}]") == list(values.values())
+
+
+def test_pausing_its_schedule_does_not_make_one_its_last_editor(server, folder):
+    hidden = server.new_folder()
+    hidden.table("t", "SELECT 1 AS n")
+    source = {"type": "derived", "sql": f'FROM "{hidden / "t"}"'}
+    schedule = {"cron": "0 6 29 2 *"}
+    folder.save({"kind": "datasource", "path": "~/d", "source": source, "schedule": schedule})
+    folder.seen_by(server.new_user({folder.path: "run"})).cli("disable", "~/d")
+    hidden.cli("push", "~/t", "-", stdin='[{"n": 2}]')
+    assert folder.rows("FROM d ORDER BY n") == [[1], [2]]

@@ -81,3 +81,18 @@ def test_an_upload_that_takes_over_an_encoding_says_so(folder):
     assert folder.upload("t", "name\ncittà\n", encoding="utf-8")["warnings"] == []
     assert folder.upload("t", "name\ncittà\n")["warnings"] == []
     assert folder.value("FROM t") == "città"
+
+
+def test_an_option_in_the_query_string_starts_no_run(folder):
+    folder.save(numbering("~/f", "~/t"))
+    route = f"/api/flows/{folder.item('f')['id']}/run-now?dry_run=true"
+    refused = folder.client.refusal("POST", route, {})
+    assert refused.detail.endswith('no query argument "dry_run". Its options go in the body.')
+    assert folder.item("f")["state"]["last_run"] is None
+
+
+def test_a_push_warns_of_keys_that_its_mode_does_not_use(folder):
+    folder.save(datasource("~/t"))
+    route = f"/api/datasources/{folder.item('t')['id']}/rows"
+    [warning] = folder.client.post(route, {"keys": ["id"], "rows": [{"id": 1}]})["warnings"]
+    assert "set `mode` to upsert" in warning["message"]

@@ -26,6 +26,11 @@ json_t *push_plan(const Item *datasource, const json_t *file, const json_t *requ
     json_t *sink = origin_add_sink(plan, datasource);
     json_share_member(sink, request, "mode");
     json_share_member(sink, request, "keys");
+    if (json_array_size(json_member(request, "keys")) > 0 &&
+        !json_text_is(request, "mode", "upsert")) {
+        plan_add_warning(
+            plan, json_string("The `keys` were not used. To merge by them, set `mode` to upsert."));
+    }
     plan_set_audit(plan, "datasource.push", json_pack("{ss}", "mode", json_text(request, "mode")));
     return plan;
 }
