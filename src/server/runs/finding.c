@@ -1,6 +1,7 @@
 #include "server/runs/finding.h"
 
 #include "common/schema/field.h"
+#include "server/items/kind.h"
 
 /* A sort is a row of run_counts. These give the sorts of the item ?2, of the items in the folders
  * ?1, and of all runs. */
@@ -26,6 +27,10 @@
     " ON runs.item_id IS nullif(sorts.item_id, 0) AND runs.status = sorts.status"                  \
     " AND runs.item_path = sorts.item_path" NEWEST_FIRST
 #define ALL_IDS "SELECT id FROM runs INDEXED BY runs_by_status WHERE" HAS_STATUS NEWEST_FIRST
+
+/* An automation has no runs of its own, and stands for those that it started. */
+#define STARTED_BY(what)                                                                           \
+    "SELECT " what " FROM runs" WHERE_RUN_IS_VISIBLE " AND trigger_id = ?2 AND" HAS_STATUS
 
 static json_t *search(Transaction *transaction, Query counting, Query paging, GError **error)
 {
@@ -62,6 +67,14 @@ json_t *runs_find(Transaction *transaction, const Actor *actor, const json_t *fi
     search(transaction, SQL(TOTAL(sorts), viewable, item, statuses),                               \
            SQL(ids, viewable, item, statuses, page.limit, page.offset), error)
 
+    g_autoptr(Item) named = NULL;
+    TRY(item_find(transaction, item, &named, error));
+    if (item_is(named, &automation_kind) && actor_may(actor, named->folder, RIGHT_VIEW)) {
+        return search(transaction, SQL(STARTED_BY("count(*)"), viewable, item, statuses),
+                      SQL(STARTED_BY("runs.id") NEWEST_FIRST, viewable, item, statuses, page.limit,
+                          page.offset),
+                      error);
+    }
     if (item != 0) {
         return SEARCH(SORTS_OF_ITEM, IDS(SORTS_OF_ITEM));
     }

@@ -121,6 +121,28 @@ static void claim_targets_or_warn(Launch launch, json_t *plan)
     }
 }
 
+/* An input with no data is left to the run if it is being filled, or if an earlier step of its
+ * group may fill it. Else binding in earnest refuses it, as the run would. */
+static bool require_data(Launch launch, const json_t *plan, const json_t *request, GError **error)
+{
+    JSON_EACH (node, g_str_equal(launch.trigger, "group") ? NULL : json_member(request, "nodes")) {
+        int64_t is_empty = 0;
+        TRY(json_member(node, "source") != NULL || json_member(node, "datasource") == NULL ||
+            catalog_number(launch.transaction,
+                           SQL("SELECT NOT EXISTS (SELECT 1 FROM debts WHERE item_id = ?1)"
+                               " AND NOT EXISTS (SELECT 1 FROM runs INDEXED BY runs_under_way"
+                               " WHERE item_id = ?1 AND finished_at IS NULL)",
+                               json_int(node, "datasource")),
+                           &is_empty, error));
+        if (is_empty) {
+            g_autoptr(json_t) bound =
+                plan_bind((Binder){launch.transaction, launch.vault, launch.actor}, plan, error);
+            return bound != NULL;
+        }
+    }
+    return true;
+}
+
 bool run_launch_plan(Launch launch, json_t *plan, int64_t *run_id, GError **error)
 {
     Transaction *transaction = launch.transaction;
@@ -138,6 +160,7 @@ bool run_launch_plan(Launch launch, json_t *plan, int64_t *run_id, GError **erro
     Binder binder = {transaction, launch.vault, launch.actor, .is_check = true};
     g_autoptr(json_t) request = plan_bind(binder, plan, error);
     TRY(request != NULL && plan_require_reach(request, error));
+    TRY(require_data(launch, plan, request, error));
     g_autoptr(json_t) outputs = destinations_launch(request, error);
     return outputs != NULL && insert_run(launch, plan, request, outputs, run_id, error);
 }

@@ -96,3 +96,15 @@ def test_a_push_warns_of_keys_that_its_mode_does_not_use(folder):
     route = f"/api/datasources/{folder.item('t')['id']}/rows"
     [warning] = folder.client.post(route, {"keys": ["id"], "rows": [{"id": 1}]})["warnings"]
     assert "set `mode` to upsert" in warning["message"]
+
+
+def test_an_input_with_no_data_is_refused_unless_an_earlier_step_fills_it(folder):
+    folder.save(
+        datasource("~/d", source={"type": "derived", "sql": "SELECT 1 AS n"}),
+        script("~/s", "FROM d", target="~/t"),
+        {"kind": "flow_group", "path": "~/g", "steps": [[{"run": "~/d"}], [{"run": "~/s"}]]},
+    )
+    with pytest.raises(ApiError, match="422 invalid: .* has no data yet. Run it first"):
+        folder.launch("s")
+    folder.run("g")
+    assert folder.rows("FROM t") == [[1]]

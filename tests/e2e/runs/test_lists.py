@@ -2,7 +2,7 @@
 
 import itertools
 
-from support.documents import script
+from support.documents import datasource, script
 
 
 def test_every_filter_and_page_agrees_with_the_runs_themselves(start_server):
@@ -38,3 +38,19 @@ def test_every_filter_and_page_agrees_with_the_runs_themselves(start_server):
             assert client.get("/api/runs", **query) == {"items": wanted, "total": len(wanted)}
             page = client.get("/api/runs", offset=1, limit=2, **query)
             assert page == {"items": wanted[1:3], "total": len(wanted)}
+
+
+def test_an_automation_lists_the_runs_that_it_started(server, folder):
+    other = server.new_folder()
+    automation = {"kind": "automation", "path": other / "a", "watch": "~/t", "run": "~/s"}
+    folder.save(datasource("~/t"), script("~/s", "SELECT 1 AS n", target="~/u"), automation)
+    folder.cli("push", "~/t", "-", stdin='[{"n": 1}]')
+    folder.run("s")
+    listed = other.cli("runs", "~/a", "--json").json
+    assert [(run["item"]["path"], run["trigger"]) for run in listed["items"]] == [
+        (folder / "s", "automation")
+    ]
+    assert listed["total"] == 1
+    for seen in folder, other:
+        viewer = server.new_user({seen.path: "view"})
+        assert viewer.get("/api/runs", item=other.item("a")["id"])["total"] == 0

@@ -29,7 +29,8 @@ const Shape launched_shape = {
 };
 
 static const Shape runs_query = {
-    .fields = FIELDS({"item", FIELD_INTEGER, "Only those of the item of this id."},
+    .fields = FIELDS({"item", FIELD_INTEGER,
+                      "Only those of the item of this id, or that this automation started."},
                      {"status", FIELD_CHOICE, "Only these; `active` is any that has not ended.",
                       FIELD_LIST,
                       .choices = CHOICES("PENDING", "STARTED", "WAITING", "SUCCESS", "FAILURE",
