@@ -106,7 +106,15 @@ char *remote_view_statement(Remote *remote, const Relation *relation, const char
                     SQL_PARTS("view", name->sql, "query", statement.query));
 }
 
-/* For a database that replaces a view only by one that starts with the same columns. */
+/* A view that reads itself, even through others, is refused only once it is read. */
+static bool create_readable(Session *session, const TableName *view, const char *create,
+                            GError **error)
+{
+    TRY(session_execute(session, create, error));
+    g_autoptr(GPtrArray) columns = session_describe(session, view->sql, error);
+    return columns != NULL;
+}
+
 static bool recreate_view(Session *session, const TableName *view, const char *create,
                           GError **error)
 {
@@ -114,14 +122,34 @@ static bool recreate_view(Session *session, const TableName *view, const char *c
     g_autofree char *query =
         sql_fill(session->dialect->computing->view_grants, SQL_PARTS("view_text", text));
     g_autofree char *drop = g_strconcat("DROP VIEW IF EXISTS ", view->sql, NULL);
-    TRY(session_transact(session, TRANSACTION_BEGIN, error));
     g_autoptr(json_t) grants = session_rows(session, query, error);
     TRY(grants != NULL && session_execute(session, drop, error));
     TRY(session_execute(session, create, error));
     JSON_EACH (grant, grants) {
         TRY(session_execute(session, json_string_value(json_array_get(grant, 0)), error));
     }
-    return session_transact(session, TRANSACTION_COMMIT, error);
+    return true;
+}
+
+/* For a database that replaces a view only by one that starts with the same columns. */
+static bool replace_or_recreate(Session *session, const TableName *view, const char *create,
+                                GError **error)
+{
+    g_autoptr(GError) refusal = NULL;
+    if (create_readable(session, view, create, &refusal)) {
+        return true;
+    }
+    TRY(session_transact(session, TRANSACTION_ROLL_BACK, error));
+    TRY(session_transact(session, TRANSACTION_BEGIN, error));
+    if (recreate_view(session, view, create, error)) {
+        return true;
+    }
+    /* Unless another view is in the way, the first refusal says more. */
+    if (session->advice != ADVICE_DEPENDENTS) {
+        g_clear_error(error);
+        g_propagate_error(error, g_steal_pointer(&refusal));
+    }
+    return false;
 }
 
 bool remote_replace_view(Remote *remote, const Relation *relation, const char *view, GError **error)
@@ -130,10 +158,11 @@ bool remote_replace_view(Remote *remote, const Relation *relation, const char *v
     TRY(create);
     Session *session = remote_session(remote, error);
     TRY(session);
-    bool may_recreate = session->dialect->computing->view_grants != NULL;
-    if (session_execute(session, create, may_recreate ? NULL : error)) {
-        return true;
+    if (session->dialect->computing->view_grants == NULL) {
+        return session_execute(session, create, error);
     }
     g_autoptr(TableName) name = table_name_parse(session->dialect, remote->connection, view, NULL);
-    return may_recreate && recreate_view(session, name, create, error);
+    TRY(session_transact(session, TRANSACTION_BEGIN, error));
+    TRY(replace_or_recreate(session, name, create, error));
+    return session_transact(session, TRANSACTION_COMMIT, error);
 }

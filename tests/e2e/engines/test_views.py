@@ -64,8 +64,16 @@ def test_what_stands_in_its_way_stays(shop):
     shop.sql("CREATE VIEW report AS SELECT total FROM totals")
     error = write(shop, node("select", columns=["n"]), to_view(), status="FAILURE")["error"]
     assert "view report depends on view totals" in error
-    assert '"sales" is not a view' in write(shop, to_view("sales"), status="FAILURE")["error"]
+    error = write(shop, to_view("sales"), status="FAILURE")["error"]
+    assert error.endswith('"sales" is not a view.')
     assert shop.sql("TABLE report") == [["3.5"]]
+
+
+def test_it_cannot_read_itself(shop):
+    write(shop, TOTALS, to_view())
+    shop.folder.save(flow(live("totals"), to_view()))
+    assert "infinite recursion" in shop.folder.run("Flow", "FAILURE")["error"]
+    assert shop.sql("TABLE totals") == [["Rome", "3.5"]]
 
 
 def test_a_broken_contract_or_a_dry_run_makes_none(shop):
