@@ -17,13 +17,18 @@ static const char *const other_statements[] = {
 static const char *const outer_statements[] = {"MERGE", "USE", NULL};
 static const char *const set_operators[] = {"UNION", "ALL", "EXCEPT", "INTERSECT", NULL};
 
+/* An import's query alone takes no params. */
+static bool is_import(const Session *session)
+{
+    return json_member(session->job->request, "params") == NULL;
+}
+
 char *statement_bind(Session *session, const char *sql, GError **error)
 {
     g_autofree char *trimmed = tokens_trim(session->dialect, sql);
     g_autoptr(GString) bound = g_string_new(NULL);
     for (Token token = {.text = trimmed, .dialect = session->dialect}; token_next(&token);) {
-        if (token.kind == TOKEN_PARAM && !g_ascii_isdigit(token.text[1]) &&
-            json_member(session->job->request, "params") != NULL) {
+        if (token.kind == TOKEN_PARAM && !g_ascii_isdigit(token.text[1]) && !is_import(session)) {
             g_autofree char *literal =
                 literal_of_param(session->job, session->dialect, &token, error);
             TRY(literal);
@@ -68,13 +73,30 @@ const char *statement_find_select(const Dialect *dialect, const char *query, GEr
                                             "The query has no SELECT. Write one.");
 }
 
+/* Whether it is plainly one SELECT, with an ORDER BY of its own. */
+static bool is_sorted_select(const Dialect *dialect, const char *query)
+{
+    static const char *const doubtful[] = {"INTO", "UPDATE", "DELETE", ";", NULL};
+    Token token = {.text = query, .dialect = dialect};
+    TRY(is_followed_by(token, "SELECT") || is_followed_by(token, "WITH"));
+    bool is_sorted = false;
+    for (int depth = 0; token_next(&token);) {
+        TRY(!token_is_any(&token, doubtful));
+        is_sorted |= depth == 0 && token_is(&token, "ORDER") && is_followed_by(token, "BY");
+        depth += (token.kind == TOKEN_OPEN) - (token.kind == TOKEN_CLOSE);
+    }
+    return is_sorted;
+}
+
 char *statement_select(Session *session, const char *query, bool will_grow, GError **error)
 {
     const Dialect *dialect = session->dialect;
     g_autofree char *bound = statement_bind(session, query, error);
     TRY(bound);
     if (!dialect->takes_query_bare) {
-        return sql_fill(dialect->subquery, SQL_PARTS("query", bound));
+        /* MariaDB and Trino pass over the ORDER BY of a subquery. */
+        bool stays_bare = !will_grow && !is_import(session) && is_sorted_select(dialect, bound);
+        return sql_fill(stays_bare ? "{query}\n" : dialect->subquery, SQL_PARTS("query", bound));
     }
     const char *select = statement_find_select(dialect, bound, error);
     TRY(select);

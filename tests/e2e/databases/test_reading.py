@@ -160,6 +160,13 @@ def test_a_script_on_a_connection_takes_params_as_values(link):
     assert link.folder.rows("FROM out") == [[awkward, "$word", "Ada"]]
 
 
+def test_a_query_on_a_connection_keeps_its_own_order(link):
+    link.create("t", "id INT", [2], [3], [1])
+
+    for query in ("SELECT id FROM t ORDER BY id DESC -- end", "SELECT id FROM t ORDER BY -id;"):
+        assert link.folder.rows(query, connection=link.folder / "db") == [[3], [2], [1]]
+
+
 def test_looking_at_a_query_stops_after_the_first_page(served):
     if served.server.name == "odbc_mariadb":
         pytest.skip("Debian's driver reads all rows before it gives the first.")
