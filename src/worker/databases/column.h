@@ -2,10 +2,10 @@
 #pragma once
 
 #include "worker/engine/stream.h"
+#include "worker/engine/types.h"
 #include "worker/sql/dialect.h"
 
 enum {
-    DECIMAL_MOST_DIGITS = 38,
     MICROSECOND_DIGITS = 6,
     INDEXED_CHARACTERS = 100, /* of a column that `is_long` */
     SCALE_UNDECLARED = -1,

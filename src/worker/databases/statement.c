@@ -23,7 +23,9 @@ static bool is_import(const Session *session)
     return json_member(session->job->request, "params") == NULL;
 }
 
-char *statement_bind(Session *session, const char *sql, GError **error)
+/* `sql` without what trails it, and with each $name as a typed and quoted literal: COPY and its
+ * like take no parameters. */
+static char *bind_params(Session *session, const char *sql, GError **error)
 {
     g_autofree char *trimmed = tokens_trim(session->dialect, sql);
     g_autoptr(GString) bound = g_string_new(NULL);
@@ -42,12 +44,12 @@ char *statement_bind(Session *session, const char *sql, GError **error)
 
 static bool is_followed_by(Token token, const char *word)
 {
-    while (token_next(&token) && token.kind == TOKEN_SPACE) {
-    }
-    return token_is(&token, word);
+    return token_next_past_space(&token) && token_is(&token, word);
 }
 
-const char *statement_find_select(const Dialect *dialect, const char *query, GError **error)
+/* The bare query of a dialect with `takes_query_bare` must be one SELECT, perhaps after a WITH,
+ * that has no INTO. Returns where that SELECT starts. */
+static const char *find_select(const Dialect *dialect, const char *query, GError **error)
 {
     const char *select = NULL;
     Token previous = {0};
@@ -91,14 +93,14 @@ static bool is_sorted_select(const Dialect *dialect, const char *query)
 char *statement_select(Session *session, const char *query, bool will_grow, GError **error)
 {
     const Dialect *dialect = session->dialect;
-    g_autofree char *bound = statement_bind(session, query, error);
+    g_autofree char *bound = bind_params(session, query, error);
     TRY(bound);
     if (!dialect->takes_query_bare) {
         /* MariaDB and Trino pass over the ORDER BY of a subquery. */
         bool stays_bare = !will_grow && !is_import(session) && is_sorted_select(dialect, bound);
         return sql_fill(stays_bare ? "{query}\n" : dialect->subquery, SQL_PARTS("query", bound));
     }
-    const char *select = statement_find_select(dialect, bound, error);
+    const char *select = find_select(dialect, bound, error);
     TRY(select);
     if (!will_grow) {
         return g_steal_pointer(&bound);
@@ -115,7 +117,7 @@ static bool is_block(const Dialect *dialect, const char *script)
 
 bool statement_run_script(Session *session, const char *script, GError **error)
 {
-    g_autofree char *bound = statement_bind(session, script, error);
+    g_autofree char *bound = bind_params(session, script, error);
     TRY(bound);
     g_autofree char *closed = g_strconcat(bound, ";", NULL);
     if (session->driver->executes_scripts || session->dialect->has_batches ||

@@ -4,7 +4,6 @@
 #include "worker/sql/builder.h"
 
 enum {
-    DECIMAL_DIGITS = 38,
     DOUBLE_DIGITS = 15,
 };
 
@@ -302,7 +301,7 @@ static char *wider_number(const DataType *first, const DataType *second)
     }
     int scale = MAX(first->scale, second->scale);
     int width = MAX(first->whole_digits, second->whole_digits) + scale;
-    return g_strdup_printf("DECIMAL(%d,%d)", MIN(width, DECIMAL_DIGITS), scale);
+    return g_strdup_printf("DECIMAL(%d,%d)", MIN(width, DECIMAL_MOST_DIGITS), scale);
 }
 
 char *cast_wider_type(const char *first, const char *second)

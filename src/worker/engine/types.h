@@ -5,6 +5,10 @@
 #include <glib.h>
 #include <stdbool.h>
 
+enum {
+    DECIMAL_MOST_DIGITS = 38
+};
+
 typedef enum {
     TYPE_OTHER,
     TYPE_BOOLEAN,

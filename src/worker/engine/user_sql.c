@@ -35,9 +35,7 @@ static bool check_nesting(const char *text, GError **error)
 static Token first_token(const char *text)
 {
     Token token = {.text = text};
-    while (token_next(&token) && token.kind == TOKEN_SPACE) {
-    }
-    return *token.text != '\0' ? token : (Token){.text = ""};
+    return token_next_past_space(&token) ? token : (Token){.text = ""};
 }
 
 /* The text less the semicolons around it, with each `$name` as the call that gives its value. It is

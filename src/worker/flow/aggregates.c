@@ -6,10 +6,6 @@
 #include "worker/engine/types.h"
 #include "worker/flow/columns.h"
 
-enum {
-    DECIMAL_DIGITS = 38
-};
-
 typedef enum {
     TAKES_ANY,
     TAKES_NUMBERS,
@@ -59,7 +55,7 @@ static bool takes_type(Takes takes, const DataType *type)
 static char *decimal_median(const char *value, const DataType *type)
 {
     int64_t scale = type->scale;
-    int64_t width = MIN(type->whole_digits + scale + 1, DECIMAL_DIGITS);
+    int64_t width = MIN(type->whole_digits + scale + 1, DECIMAL_MOST_DIGITS);
     return sql_format("CAST((CAST(quantile_disc({sql}, 0.5) AS DECIMAL(38, {int})) + "
                       "quantile_disc({sql}, -0.5)) * 0.5 AS DECIMAL({int}, {int}))",
                       value, scale, value, width, scale + 1);

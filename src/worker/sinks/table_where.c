@@ -29,16 +29,6 @@ static void call_clear(Call *call)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_clear)
 
-static bool next_word(Token *token)
-{
-    while (token_next(token)) {
-        if (token->kind != TOKEN_SPACE) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* What stands between the quotes of a name or a string; or a bare word. */
 static char *unquote(const Token *token)
 {
@@ -55,14 +45,15 @@ static char *unquote(const Token *token)
 static bool read_call(Token *start, Call *call)
 {
     Token token = *start;
-    TRY(token_is_any(&token, aggregates) && next_word(&token) && token_is(&token, "("));
+    TRY(token_is_any(&token, aggregates) && token_next_past_space(&token) && token_is(&token, "("));
     call->sql = g_string_new_len(start->text, token.text + 1 - start->text);
     call->columns = json_array();
     int words = 0;
     for (int depth = 1; depth > 0; words += token.kind != TOKEN_SPACE) {
         TRY(token_next(&token));
         if (token_is(&token, TARGET)) {
-            TRY(next_word(&token) && token_is(&token, ".") && next_word(&token));
+            TRY(token_next_past_space(&token) && token_is(&token, ".") &&
+                token_next_past_space(&token));
             g_autofree char *name = unquote(&token);
             json_array_append_new(call->columns, json_from_text(name));
         }

@@ -140,6 +140,16 @@ bool token_next(Token *token)
     return true;
 }
 
+bool token_next_past_space(Token *token)
+{
+    while (token_next(token)) {
+        if (token->kind != TOKEN_SPACE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool token_is(const Token *token, const char *text)
 {
     return token->length == strlen(text) && !g_ascii_strncasecmp(token->text, text, token->length);

@@ -26,6 +26,9 @@ typedef struct {
 /* Moves to the next token, or returns false at the end. Start with `{.text = sql}`, in UTF-8. */
 bool token_next(Token *token);
 
+/* The same, passing over spaces and comments. */
+bool token_next_past_space(Token *token);
+
 /* Whether the token is this word, in any case, or this sign. */
 bool token_is(const Token *token, const char *text);
 bool token_is_any(const Token *token, const char *const *texts);

@@ -245,11 +245,6 @@ static const Term *to_text(Translator *translator, const Term *value)
                                           : text;
 }
 
-const Term *instant_to_local(Translator *translator, const Term *instant)
-{
-    return spell(translator, "local_time", "TIMESTAMP", instant);
-}
-
 const Term *instant_from_local(Translator *translator, const Term *local, bool is_midnight)
 {
     bool is_certain = is_midnight || g_str_equal(translator->zone, "UTC");
@@ -263,7 +258,7 @@ const Term *instant_from_local(Translator *translator, const Term *local, bool i
 static const Term *between_times(Translator *translator, const Term *value, const char *to)
 {
     char from = kind_of(value->type);
-    const Term *local = from == 'z'   ? instant_to_local(translator, value)
+    const Term *local = from == 'z'   ? spell(translator, "local_time", "TIMESTAMP", value)
                         : from == 'd' ? plainly(translator, value, "TIMESTAMP")
                                       : value;
     return kind_of(to) == 'z'   ? instant_from_local(translator, local, from == 'd')

@@ -10,9 +10,8 @@ const Term *cast_term(Translator *translator, const Term *value, const char *to,
 /* A number's cast to another type of number by way of its text, which rounds 0.1 as it reads. */
 const Term *cast_printed(Translator *translator, const Term *number, const char *to, bool is_try);
 
-/* An instant on the clocks of the run's zone, and back. Only PostgreSQL picks as DuckDB does among
+/* The instant of a time on the clocks of the run's zone. Only PostgreSQL picks as DuckDB does among
  * the two passes of an autumn hour, so `is_midnight` says that this cannot come up. */
-const Term *instant_to_local(Translator *translator, const Term *instant);
 const Term *instant_from_local(Translator *translator, const Term *local, bool is_midnight);
 
 /* DuckDB's SQL for the whole number `digits`, of `width` at most, with a point before the last

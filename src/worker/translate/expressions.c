@@ -55,7 +55,7 @@ static const Term *translate_constant(Translator *translator, const json_t *expr
         return term_refuse(translator, type, "a text with a NUL byte");
     }
     g_autofree char *placed =
-        parsed->scale > 0 ? digits_to_decimal(value, 38, parsed->scale) : NULL;
+        parsed->scale > 0 ? digits_to_decimal(value, DECIMAL_MOST_DIGITS, parsed->scale) : NULL;
     return constant_term(translator, type,
                          sql_format("CAST({sql} AS {sql})", placed ?: value, type));
 }

@@ -196,7 +196,9 @@ const Term *function_translate(Translator *translator, const json_t *expression,
         call_constant(translator, &given, 1) != NULL) {
         return first; /* the rows are still in that order */
     }
-    term = try_constant(translator, &given) ?: try_extreme(translator, &given) ?: try_plain_division(translator, &given);
+    term = try_constant(translator, &given);
+    term = term ?: try_extreme(translator, &given);
+    term = term ?: try_plain_division(translator, &given);
     if (term != NULL) {
         return term;
     }
