@@ -158,11 +158,7 @@ static void report_layout(Grid *grid, Layout layout)
     intake_detect(grid->intake, "header", json_boolean(layout.has_header));
     intake_detect(grid->intake, "skip", json_integer(first->number - 1));
     if (layout.first > 0) {
-        intake_warn(grid->intake, NULL,
-                    "The table was found at %s %" G_GINT64_FORMAT ", and what is above it was left "
-                    "out as a title. Set skip to %" G_GINT64_FORMAT " to confirm that, or to "
-                    "another number to change it.",
-                    grid->unit, first->number, first->number - 1);
+        intake_note_title(grid->intake, grid->unit, first->number - 1);
     }
     if (layout.is_doubtful) {
         intake_warn(grid->intake, NULL,

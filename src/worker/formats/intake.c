@@ -106,6 +106,12 @@ void intake_warn(Intake *intake, const char *column, const char *format, ...)
                                                       json_from_text(message)));
 }
 
+void intake_note_title(Intake *intake, const char *unit, int64_t length)
+{
+    current_part(intake)->unit = unit;
+    current_part(intake)->title_length = length;
+}
+
 static IntakeColumn *find_column(const Intake *intake, const char *name, uint32_t *index)
 {
     g_autofree char *key = g_ascii_strdown(name, -1);

@@ -27,6 +27,9 @@ void intake_detect(Intake *intake, const char *option, json_t *value);
 /* A warning about the current part. Of those with one `format`, the first few are shown. */
 void intake_warn(Intake *intake, const char *column, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* Notes that so many of the current part's lines or rows were taken for a title. */
+void intake_note_title(Intake *intake, const char *unit, int64_t length);
+
 /* Starts a part. `title` names it in messages, or is NULL. `labels` is NULL, or columns to add to
  * each of its rows: [{"name", "type", "value"}]. */
 bool intake_begin_part(Intake *intake, const char *title, const json_t *labels, GError **error);

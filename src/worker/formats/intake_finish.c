@@ -86,6 +86,48 @@ void intake_warn_absent(Job *job, const char *column, const char *first_part, in
              first_part, parts > 1 ? " and " : "", parts > 1 ? others : "");
 }
 
+/* `alike` is how many parts have a title of that length. */
+static void warn_of_title(const Intake *intake, const IntakePart *first, int64_t alike,
+                          bool is_everywhere)
+{
+    g_autoptr(GString) message = g_string_new(NULL);
+    g_string_printf(message, "The table was found at %s %" G_GINT64_FORMAT, first->unit,
+                    first->title_length + 1);
+    if (first->title != NULL) {
+        g_autofree char *others = text_count(alike - 1, "other part");
+        g_string_append_printf(message, " of %s%s%s", first->title, alike > 1 ? " and " : "",
+                               alike > 1 ? others : "");
+    }
+    g_string_append(message, ", and what is above it was left out as a title.");
+    if (is_everywhere) {
+        g_string_append_printf(message,
+                               " Set skip to %" G_GINT64_FORMAT
+                               " to confirm that, or to another number to change it.",
+                               first->title_length);
+    }
+    job_warn(intake->job, NULL, 0, "%s", message->str);
+}
+
+/* One warning for each length, so that a stack of like files gives one. */
+static void warn_of_titles(const Intake *intake)
+{
+    g_autoptr(GHashTable) said = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint i = 0; i < intake->parts->len; i++) {
+        IntakePart *first = intake->parts->pdata[i];
+        if (first->title_length == 0 || !g_hash_table_add(said, &first->title_length)) {
+            continue;
+        }
+        int64_t alike = 0;
+        int64_t tables = 0;
+        for (guint j = 0; j < intake->parts->len; j++) {
+            const IntakePart *other = intake->parts->pdata[j];
+            alike += other->title_length == first->title_length;
+            tables += other->has_columns;
+        }
+        warn_of_title(intake, first, alike, alike >= tables);
+    }
+}
+
 static void report(Intake *intake)
 {
     JSON_EACH (warning, intake->warnings) {
@@ -172,6 +214,7 @@ json_t *intake_type_columns(Intake *intake, GError **error)
     g_autoptr(json_t) columns = json_array();
     TRY(add_typed_columns(intake, false, columns, error));
     TRY(add_typed_columns(intake, true, columns, error));
+    warn_of_titles(intake);
     return g_steal_pointer(&columns);
 }
 

@@ -25,6 +25,8 @@ typedef struct {
     char *title;
     Row *labels;
     bool has_columns;
+    const char *unit;     /* "line" or "row" */
+    int64_t title_length; /* in those; 0 unless a title was guessed above the table */
 } IntakePart;
 
 struct Intake {

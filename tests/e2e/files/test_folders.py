@@ -41,6 +41,21 @@ def test_files_of_any_format_are_stacked_by_name(importer, put):
     assert messages(run) == ['The column "note" is not in "a.csv", so it is NULL there.']
 
 
+def test_titles_of_one_length_give_one_warning(importer, put):
+    table = "id,amount,note\n1,10,x\n2,20,y\n"
+    for name in "abc":
+        put(f"{name}.csv", "Sales\n\n" + table)
+    found = 'The table was found at line 3 of "a.csv" and 2 other parts, and what is above it was'
+    [warning] = messages(importer.refresh("files"))
+    assert warning.startswith(found) and "Set skip to 2" in warning
+
+    put("d.csv", "Sales\nin euros\n\n" + table)
+    assert messages(importer.refresh("files")) == [
+        f"{found} left out as a title.",
+        'The table was found at line 4 of "d.csv", and what is above it was left out as a title.',
+    ]
+
+
 def test_one_files_decimal_comma_proves_nothing_of_a_file_with_another_delimiter(importer, put):
     put("a.csv", "id,v\n1,1.250\n")
     put("b.csv", "id;v\n2;2,5\n")
