@@ -1,51 +1,17 @@
 #include "worker/engine/params.h"
 
+#include "common/params.h"
 #include "common/text.h"
 #include "worker/engine/constant.h"
-
-/* What a default can read as, tried in this order. A code such as 007 is none of them. */
-typedef struct {
-    const char *pattern;
-    const char *type; /* NULL for a number, which is typed by its digits as in SQL */
-    const char *noun;
-} Reading;
-
-static const Reading readings[] = {
-    {"^-?(0|[1-9][0-9]{0,37})$", NULL, "a whole number"},
-    {"^-?(?=.{1,38}$)(0|[1-9][0-9]*)(\\.[0-9]+)?$", NULL, "a number"},
-    {"^[0-9]{4}-[0-9]{2}-[0-9]{2}$", "DATE", "a date such as 2026-03-31"},
-    {"^(?i)(true|false)$", "BOOLEAN", "true or false"},
-};
-
-static bool reads_as(const Reading *reading, const char *text)
-{
-    return g_regex_match_simple(reading->pattern, text, G_REGEX_DOLLAR_ENDONLY, 0);
-}
-
-static const Reading *find_reading(const char *text)
-{
-    for (size_t i = 0; text != NULL && i < G_N_ELEMENTS(readings); i++) {
-        if (reads_as(&readings[i], text)) {
-            return &readings[i];
-        }
-    }
-    return NULL;
-}
 
 static char *untyped_value(Job *job, const json_t *param, GError **error)
 {
     const char *value = json_text(param, "value");
-    g_autofree char *fallback = json_scalar_to_text(json_member(param, "default"));
-    const Reading *reading = find_reading(fallback);
+    const ParamReading *reading = param_reading(param);
     if (reading == NULL) {
         return sql_format("{text}", value);
     }
-    if (value != NULL && !reads_as(reading, value)) {
-        g_autofree char *excerpt = text_excerpt(value, 80);
-        return fail_null(error, ERROR_INVALID,
-                         "\"%s\" is not %s, as its default is. Give one, or give the param a type.",
-                         excerpt, reading->noun);
-    }
+    TRY(param_check_value(param, error));
     if (reading->type != NULL) {
         return constant_of_type(job->engine, value, reading->type, error);
     }
