@@ -12,11 +12,11 @@ static const struct {
 } forms[] = {
     {"root", "^/", "an absolute path, which starts with a slash"},
     {"region", "^[\\w-]+$", "a name such as eu-west-1"},
-    {"endpoint", "^https?://[^/@?#]+(/[^?#]*)?$", "https://host:port, with no user or password"},
-    {"url", WEB_ADDRESS, "https://host/path, with no user or password"},
-    {"token_url", WEB_ADDRESS, "https://host/path, with no user or password"},
-    {"login_url", WEB_ADDRESS, "https://host, with no user or password"},
-    {"graph_url", WEB_ADDRESS, "https://host, with no user or password"},
+    {"endpoint", "^https?://[^/@?#]+(/[^?#]*)?$", "https://host:port"},
+    {"url", WEB_ADDRESS, "https://host/path"},
+    {"token_url", WEB_ADDRESS, "https://host/path"},
+    {"login_url", WEB_ADDRESS, "https://host"},
+    {"graph_url", WEB_ADDRESS, "https://host"},
     {"site", WEB_ADDRESS, "its address, such as https://example.sharepoint.com/sites/Sales"},
 };
 
@@ -46,6 +46,12 @@ bool connection_check_address(const json_t *connection, GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
         const char *value = json_text(connection, forms[i].field);
+        if (value != NULL && g_regex_match_simple("://[^/?#]*@", value, 0, 0)) {
+            return fail_field(error, ERROR_INVALID, forms[i].field,
+                              "The field \"%s\" holds a user or a password, which all who view the "
+                              "connection would see. Give those in their own fields.",
+                              forms[i].field);
+        }
         if (value != NULL &&
             !g_regex_match_simple(forms[i].pattern, value, G_REGEX_DOLLAR_ENDONLY, 0)) {
             return fail_field(error, ERROR_INVALID, forms[i].field,

@@ -45,7 +45,9 @@ def test_an_omitted_secret_is_kept_unless_the_address_changes(folder, postgres):
     [
         ({"type": "http", "url": "https://a:hunter2@api.invalid"}, "url", "their own fields"),
         ({"type": "s3", "endpoint": "https://a:hunter2@s3.invalid"}, "endpoint", "own fields"),
-        ({"type": "local", "root": "reports"}, "root", "not an absolute path"),
+        ({"type": "local", "root": "reports"}, "root", "as an absolute path"),
+        ({"type": "http", "url": "api.invalid/v1"}, "url", "as https://host/path"),
+        ({"type": "smtp", "host": "mail.invalid", "from": "reports"}, "from", "not an email"),
     ],
 )
 def test_an_address_that_shows_a_secret_or_cannot_work_is_not_saved(folder, fields, field, words):

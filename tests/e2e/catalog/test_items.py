@@ -128,6 +128,16 @@ def test_what_is_in_use_cannot_be_deleted(folder):
         folder.client.delete(f"/api/items/{folder.item(name)['id']}")
 
 
+def test_a_connection_lists_what_delivers_through_it(folder):
+    to = {"type": "table", "connection": "~/db", "table": "t", "mode": "append"}
+    nodes = [
+        {"id": "rows", "op": "sql", "sql": "SELECT 1 AS n"},
+        {"id": "out", "op": "output", "to": to},
+    ]
+    folder.save(connection("~/db"), {"kind": "flow", "path": "~/f", "nodes": nodes})
+    assert [each["path"] for each in folder.item("db")["state"]["written_by"]] == [folder / "f"]
+
+
 def test_deleting_a_writer_or_its_datasource_leaves_the_other(folder):
     folder.save(numbering("~/f", "~/x"))
     folder.run("f")

@@ -1,4 +1,5 @@
 /* The address of a database or another server, with the secrets that open it. */
+#include "common/connection_address.h"
 #include "common/schema/shapes.h"
 #include "server/items/links.h"
 
@@ -12,26 +13,19 @@ static bool check_connection_place(const Actor *actor, const json_t *document, c
 
 static bool check_connection(const Change *change, GError **error)
 {
-    const char *const *field =
-        CHOICES("url", "endpoint", "token_url", "site", "login_url", "graph_url");
-    for (; *field != NULL; field++) {
-        if (g_regex_match_simple("://[^/?#]*@", json_text_or(change->document, *field, ""), 0, 0)) {
-            return fail_field(error, ERROR_INVALID, *field,
-                              "The field \"%s\" holds a user or a password, which all who view the "
-                              "connection would see. Give those in their own fields.",
-                              *field);
-        }
-    }
-    const char *root = json_text(change->document, "root");
-    return root == NULL || g_path_is_absolute(root) ||
-           fail_field(error, ERROR_INVALID, "root",
-                      "The root \"%s\" is not an absolute path. Start it with a slash.", root);
+    return connection_check_address(change->document, error);
 }
 
 static bool check_connection_delete(Transaction *transaction, const Actor *actor, const Item *item,
                                     GError **error)
 {
     return links_refuse_if_used(transaction, actor, item, NULL, error);
+}
+
+static bool describe_connection(Transaction *transaction, const Actor *actor, const Item *item,
+                                json_t *state, GError **error)
+{
+    return json_put(state, "written_by", links_to(transaction, actor, item->id, true, error));
 }
 
 const Kind connection_kind = {
@@ -41,5 +35,6 @@ const Kind connection_kind = {
     .shape = &connection_type_shape,
     .check_place = check_connection_place,
     .check_change = check_connection,
+    .describe = describe_connection,
     .check_delete = check_connection_delete,
 };
