@@ -358,3 +358,24 @@ def test_a_list_goes_into_an_array(pg):
 
     pg.write("SELECT 1 AS id, ['a\"b\\', NULL, 'NULL'] AS words, []::INT[] AS numbers", "append")
     assert pg.rows() == [["1", '{"a\\"b\\\\",NULL,"NULL"}', "{}"]]
+
+
+def test_what_the_server_would_round_or_cut_in_an_array_or_an_interval_is_refused(pg):
+    cases = [  # a type, a value that it would change, one that it holds, and the text of that
+        ("numeric(8,2)[]", "[1.005]", "[1.500, NULL]", "{1.50,NULL}"),
+        ("real[]", "[0.123456789]", "[0.1]", "{0.1}"),
+        ("date[]", "[TIMESTAMP '2026-01-01 10:00']", "['2026-01-01']", "{2026-01-01}"),
+        ("time(0)[]", "[TIME '10:00:00.5']", "[TIME '10:00']", "{10:00:00}"),
+        ("varchar(2)[]", "['a   ']", "['a']", "{a}"),
+        ("interval day", "INTERVAL '1 day 5 hours'", "INTERVAL 2 DAY", "2 days"),
+        ("interval year", "INTERVAL 14 MONTH", "INTERVAL 12 MONTH", "1 year"),
+        ("interval hour to minute", "INTERVAL 61 SECOND", "INTERVAL 61 MINUTE", "01:01:00"),
+        ('"char"', "'abc'", "'a'", "a"),
+        ("name", "repeat('x', 64)", "'x'", "x"),
+    ]
+    pg.create("t", ", ".join(["id INT", *(f"c{i} {case[0]}" for i, case in enumerate(cases))]))
+
+    for i, case in enumerate(cases):
+        assert f'"c{i}" has the value' in pg.write_failure(f"SELECT {case[1]} AS c{i}", "append")
+    pg.write(f"SELECT {', '.join(f'{case[2]} AS c{i}' for i, case in enumerate(cases))}", "append")
+    assert pg.rows() == [[None, *(case[3] for case in cases)]]

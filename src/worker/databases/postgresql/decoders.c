@@ -160,6 +160,48 @@ static bool type_numeric(Column *column, int modifier)
     return column_set_decimal(column, precision, scale, decode_numeric);
 }
 
+/* The arrays whose elements the server might round or cut, and the types of those. */
+static const int arrays[][2] = {
+    {1014, OID_BPCHAR},    {1015, OID_VARCHAR}, {1021, OID_FLOAT4}, {1022, OID_FLOAT8},
+    {1115, OID_TIMESTAMP}, {1182, OID_DATE},    {1183, OID_TIME},   {1185, OID_TIMESTAMPTZ},
+    {1187, OID_INTERVAL},  {1231, OID_NUMERIC},
+};
+
+static void type_element(Column *column, int modifier)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
+        if (arrays[i][0] == column->native_type) {
+            column_add_element(column)->native_type = arrays[i][1];
+            postgresql_type_column(column->element, modifier);
+            column->element->is_opaque = false;
+        }
+    }
+}
+
+/* The upper half of the modifier has a bit for each field, and what is below the last is cut. */
+static ValueRule interval_rule(int modifier)
+{
+#define NO_TIME "hour({value}) = 0 AND minute({value}) = 0 AND microsecond({value}) = 0"
+    static const struct {
+        int bit;
+        const char *condition;
+    } fields[] = {
+        {12, NULL},
+        {11, "microsecond({value}) = 0"},
+        {10, "minute({value}) = 0 AND microsecond({value}) = 0"},
+        {3, NO_TIME},
+        {1, "day({value}) = 0 AND " NO_TIME},
+        {2, "month({value}) = 0 AND day({value}) = 0 AND " NO_TIME},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+        if ((unsigned)modifier >> (16 + fields[i].bit) & 1) {
+            return (ValueRule){fields[i].condition, "has a smaller unit than the table's column "
+                                                    "keeps. Make that a plain interval"};
+        }
+    }
+    return (ValueRule){0};
+}
+
 bool postgresql_type_column(Column *column, int modifier)
 {
     int oid = column->native_type;
@@ -172,6 +214,14 @@ bool postgresql_type_column(Column *column, int modifier)
     }
     if (oid == OID_INTERVAL && (modifier & 0xffff) != 0xffff) {
         column->scale = modifier & 0xffff;
+    }
+    if (oid == OID_INTERVAL) {
+        column->rule = interval_rule(modifier);
+    }
+    if (oid == OID_CHAR || oid == OID_NAME) {
+        column->rule =
+            (ValueRule){oid == OID_CHAR ? "strlen({value}) <= 1" : "strlen({value}) <= 63",
+                        "has more bytes than the table's column keeps. Make that a text"};
     }
     if (oid == OID_VARCHAR || oid == OID_BPCHAR) {
         column->length = MAX(modifier, 4) - 4;
@@ -186,5 +236,6 @@ bool postgresql_type_column(Column *column, int modifier)
     column_set_type(column, "VARCHAR", decode_bytes, NULL);
     column->is_opaque = true;
     column->list_text = oid != OID_JSONB ? array_text : NULL;
+    type_element(column, modifier);
     return false;
 }
