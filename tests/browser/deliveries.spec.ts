@@ -59,7 +59,10 @@ test('Output forms show resolved names, and the run says what went where', async
   await expect(planned).toContainText(/out\/held_\d{4}\.csv/);
 
   await addStep(app, 'Output');
+  await choose(app, 'To', 'File');
+  await choose(app, 'Connection', 'Depot/store');
   await choose(app, 'To', 'Email');
+  await expect(field(app, 'Connection')).toHaveValue('');
   await choose(app, 'Connection', 'Depot/mail');
   await field(app, 'Recipients').fill('depot@example.com');
   await app.keyboard.press('Enter');
@@ -68,11 +71,11 @@ test('Output forms show resolved names, and the run says what went where', async
     app.getByRole('status').filter({ hasText: /^Stock, \d\d\/\d\d\/\d{4}$/ }),
   ).toBeVisible();
   await button(app, 'Send it to me').click();
-  await expect(outputs).toContainText(/Written.*admin@example.com/);
+  await expect(outputs).toContainText(/Sent.*admin@example.com/);
 
   await button(app, 'Run').click();
   await expect(outputs.getByRole('listitem')).toHaveText([
     /Written.*held_\d{4}\.csv.*2 rows.*bytes/,
-    /Written.*depot@example.com.*Report_.*\.xlsx/,
+    /Sent.*depot@example.com.*Report_.*\.xlsx/,
   ]);
 });

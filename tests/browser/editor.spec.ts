@@ -198,3 +198,38 @@ test('the SQL editor completes names, shows errors, and writes its target', asyn
   await expect(target).toContainText(/Succeeded.*Rows1Byadmin/);
   expect(await rowsOf('FROM most_held')).toEqual([['9007199254740993']]);
 });
+
+test('a run asks for a param that has no default, also in a group', async ({ app, refusals }) => {
+  refusals.push(422);
+  const script = { sql: 'SELECT $depot AS depot', params: { depot: { type: 'VARCHAR' } } };
+  await save({ kind: 'sql_script', path: 'Asking/One', target: 'Asking/one', ...script });
+  const steps = [[{ run: 'Asking/One' }]];
+  await app.goto(`/items/${await save({ kind: 'flow_group', path: 'Asking/All', steps })}`);
+  await expect(link(app, 'Asking/One')).toBeVisible();
+  await button(app, 'Run').click();
+  await field(dialog(app), '$depot').fill('North');
+  await button(dialog(app), 'Run').click();
+  await expect(app.getByRole('listitem', { name: 'Asking/One' })).toContainText('Succeeded');
+  expect(await rowsOf('FROM "Asking/one"')).toEqual([['North']]);
+});
+
+test('a flow whose input was mended runs with no edit, and a long one opens legibly', async ({
+  app,
+}) => {
+  await table('Mended/in', 'SELECT 1 AS m');
+  const filters = [...'abcdefghij'].map((id) => ({ id, op: 'filter', where: 'n > 0' }));
+  const nodes = [
+    { id: 'in', op: 'source', datasource: 'Mended/in' },
+    ...filters,
+    { id: 'out', op: 'output', to: { type: 'datasource', datasource: 'Mended/out' } },
+  ];
+  const id = await save({ kind: 'flow', path: 'Mended/Long', nodes, unfinished: true });
+  await table('Mended/in', 'SELECT 1 AS n');
+  await app.setViewportSize({ width: 1024, height: 720 });
+  await app.goto(`/flows/${id}`);
+  await expect(card(app, 'in')).toBeInViewport({ ratio: 1 });
+  expect((await card(app, 'in').boundingBox())?.width).toBeGreaterThan(75);
+  await expect(button(app, 'Save')).toBeEnabled();
+  await button(app, 'Run').click();
+  await expect(app.getByRole('list', { name: 'Outputs' })).toContainText('Written');
+});

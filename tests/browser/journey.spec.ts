@@ -17,21 +17,13 @@ import {
   watch,
 } from './support/fixtures';
 import { password, variable } from './support/server';
+import { addConnection, choosePassword, makeFolder, sidebar } from './support/steps';
 
 const database = JSON.parse(variable('POSTGRESQL'));
 const revenue = [
   ['North', '60.97'],
   ['South', '12.50'],
 ];
-const sidebar = (page: Page) => page.getByRole('navigation', { name: 'Main' });
-
-async function choosePassword(page: Page, address: string) {
-  await page.goto(address);
-  await field(page, 'New password').fill(password);
-  await field(page, 'The same again').fill(password);
-  await page.keyboard.press('Enter');
-  await expect(page.getByRole('heading', { name: 'Home' })).toBeVisible();
-}
 
 async function signOutAndIn(page: Page, name: string) {
   await menu(page, `Account of ${name}`, 'Sign out');
@@ -40,28 +32,6 @@ async function signOutAndIn(page: Page, name: string) {
   await page.keyboard.type(password);
   await page.keyboard.press('Enter');
   await expect(button(page, `Account of ${name}`)).toBeVisible();
-}
-
-async function makeFolder(page: Page, name: string) {
-  await link(sidebar(page), 'Catalog').click();
-  await expect(page.getByRole('heading', { name: 'Catalog' })).toBeVisible();
-  await menu(page, 'New', 'Folder');
-  await field(dialog(page), 'Name').fill(name);
-  await page.keyboard.press('Enter');
-  await expect(page.getByRole('heading', { name })).toBeVisible();
-}
-
-async function addConnection(page: Page) {
-  await menu(page, 'New', 'Connection');
-  await field(page, 'Name').fill('erp');
-  for (const name of ['Host', 'Port', 'Database', 'User', 'Password']) {
-    await field(page, name).fill(String(database[name.toLowerCase()]));
-  }
-  await choose(page, 'TLS', 'None');
-  await button(page, 'Test').click();
-  await expect(page.getByText(/It works.*PostgreSQL/)).toBeVisible();
-  await button(page, 'Create').click();
-  await expect(page.getByRole('heading', { name: 'erp' })).toBeVisible();
 }
 
 async function importTable(page: Page, name: string, size: string) {
@@ -156,7 +126,7 @@ test('an administrator builds a report, and a reader sees that alone', async ({
   await signOutAndIn(page, 'admin');
   await makeFolder(page, 'Reports');
   await makeFolder(page, 'Sales');
-  await addConnection(page);
+  await addConnection(page, 'erp', 'PostgreSQL', database);
   await importTable(page, 'orders', '4 rows · 5 columns');
   await importTable(page, 'customers', '2 rows · 2 columns');
   await buildFlow(page);

@@ -5,7 +5,7 @@ const chromium =
   process.env.MILLRACE_CHROMIUM ??
   execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
 
-/** test_web_app.py starts the servers, and names them in the environment. */
+/** pytest starts the servers, and names them in the environment. */
 export default defineConfig({
   outputDir: process.env.RESULTS ?? '../../build/browser',
   reporter: 'list',

@@ -13,6 +13,7 @@ const open =
 
 const step = (id: string) => async (page: Page) => {
   await open('flows', 'Sample/Clean sales')(page);
+  await button(page, 'Show the whole flow').click();
   await card(page, id).click();
   await expect(page.getByText('distinct').first()).toBeVisible();
 };

@@ -5,7 +5,7 @@ export const password = 'a long test password';
 export function variable(name: string): string {
   const value = process.env[name];
   if (!value) {
-    throw new Error(`${name} is not set. Run these tests through test_web_app.py.`);
+    throw new Error(`${name} is not set. Run these tests through pytest.`);
   }
   return value;
 }

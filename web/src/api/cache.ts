@@ -25,3 +25,11 @@ export const queryClient: QueryClient = new QueryClient({
 export function refreshCatalog() {
   return queryClient.invalidateQueries({ queryKey: ['get'] });
 }
+
+/** Drops the computed results of the routes that start so. */
+export function forgetComputed(routes: string) {
+  queryClient.removeQueries({
+    queryKey: ['computed'],
+    predicate: ({ queryKey }) => String(queryKey[1]).startsWith(routes),
+  });
+}

@@ -41,6 +41,17 @@ export function useComputed<T>(route: string, body: object | null, dependsOn?: u
   });
 }
 
+/** The same for a GET, unless `route` is null. */
+export function useComputedGet<T>(route: string | null, dependsOn?: unknown) {
+  return useQuery({
+    queryKey: ['computed', route, dependsOn],
+    queryFn: ({ signal }) => api.get<T>(route ?? '', signal),
+    enabled: route !== null,
+    refetchOnWindowFocus: false,
+    staleTime: 30_000,
+  });
+}
+
 interface ChangeOptions<Result, Input> {
   onSuccess?: (result: Result, input: Input) => void;
   onError?: (error: ApiError) => void;

@@ -4,6 +4,7 @@ import { FolderPage } from '@/catalog/FolderPage';
 import { KindPage } from '@/catalog/KindPage';
 import { SearchPage } from '@/catalog/SearchPage';
 import { HomePage } from '@/home/HomePage';
+import { ItemRedirect } from '@/items/ItemRedirect';
 import { kindList, kinds } from '@/items/kinds';
 import { RunPage } from '@/runs/RunPage';
 import { RunsPage } from '@/runs/RunsPage';
@@ -34,7 +35,7 @@ const pages: RouteObject[] = [
   page('automations/:id', () => import('@/automation/AutomationPage')),
   page('assistant', () => import('@/assistant/AssistantPage')),
   page('map', () => import('@/map/MapPage')),
-  page('items/:id', () => import('@/items/PlainItemPage')),
+  { path: 'items/:id', Component: ItemRedirect },
   { path: 'runs', Component: RunsPage },
   { path: 'runs/:id', Component: RunPage },
   page('settings/:tab?', () => import('@/settings/SettingsPage')),

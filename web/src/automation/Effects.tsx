@@ -1,18 +1,15 @@
-import { useGet } from '@/api/hooks';
-import type { Effects as Answer, Run } from '@/api/types';
+import type { Run } from '@/api/types';
 import { RunTable } from '@/runs/RunTable';
 import { Section } from '@/ui/Page';
+import { useEffects } from './cells';
 
 /** The runs that a run has set off, if there are any. */
 export function Effects({ run }: { run: Run }) {
-  const { data } = useGet<Answer>(`/runs/${run.id}/effects`, {
-    poll: ({ settled }) => !settled && 700,
-  });
+  const runs = useEffects(run);
   return (
-    data !== undefined &&
-    data.runs.length > 0 && (
+    runs.length > 0 && (
       <Section title="What it set off">
-        <RunTable label="What it set off" runs={data.runs} />
+        <RunTable label="What it set off" runs={runs} />
       </Section>
     )
   );

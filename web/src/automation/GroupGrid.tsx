@@ -1,9 +1,10 @@
 import { Button, Group, Menu } from '@mantine/core';
 import { ArrowDown, ArrowUp, Ellipsis, Mail, PenLine, Trash2 } from 'lucide-react';
-import type { Draft, RunCell } from '@/api/types';
+import type { Draft } from '@/api/types';
 import { asDraft, asList, asText } from '@/forms/drafts';
 import type { Scope } from '@/forms/scope';
 import { IconButton } from '@/ui/IconButton';
+import type { CellState } from './cells';
 import { editPushmail } from './PushmailForm';
 import { RunnablePicker, useRunnable } from './RunnablePicker';
 import { CellCard, Step, Steps } from './StepParts';
@@ -15,7 +16,7 @@ interface Props {
   /** Left out for someone who may only look. */
   onChange?: (steps: Grid) => void;
   /** Those of a run of these very steps. */
-  states?: RunCell[][];
+  states?: CellState[][];
   template: Scope['template'];
 }
 

@@ -23,6 +23,7 @@ import { Loaded } from '@/ui/Loaded';
 import { ErrorNotice, Notice } from '@/ui/Notice';
 import { Across, Down, Sheet, SidePanel } from '@/ui/Page';
 import { useSearchParam } from '@/ui/useSearchParam';
+import { useCellStates, useGroupParams } from './cells';
 import { type Grid, GroupGrid } from './GroupGrid';
 
 function NewGroup() {
@@ -46,8 +47,8 @@ function NewGroup() {
 }
 
 /** The last run's cells, if that was a run of the steps as they stand. */
-function statesOf(group: FlowGroup, steps: Grid) {
-  const states = group.state.last_run?.steps;
+function useStates(group: FlowGroup, steps: Grid) {
+  const states = useCellStates(group.state.last_run);
   const isSame =
     states?.length === steps.length &&
     states.every(
@@ -67,6 +68,8 @@ function SavedGroup({ group }: { group: FlowGroup }) {
   const { draft, setDraft } = editor;
   const { last_run: run, trigger, name } = group.state;
   const steps = draft.steps as Grid;
+  const states = useStates(group, steps);
+  const params = useGroupParams(draft);
   // A dry run is not the group's last run, so the grid does not follow it.
   const [launched, setLaunched] = useState<number>();
   const dryRun = useRun(launched).data?.dry_run ? launched : undefined;
@@ -79,7 +82,12 @@ function SavedGroup({ group }: { group: FlowGroup }) {
           {run && isActive(run) ? (
             <CancelButton run={run} />
           ) : (
-            <RunButton item={group} verb="Run" editor={editor} onLaunched={setLaunched} />
+            <RunButton
+              item={group}
+              verb="Run"
+              editor={{ ...editor, draft: { params } }}
+              onLaunched={setLaunched}
+            />
           )}
         </>
       }
@@ -101,7 +109,7 @@ function SavedGroup({ group }: { group: FlowGroup }) {
                 onChange={
                   editor.mayEdit ? (next) => setDraft({ ...draft, steps: next }) : undefined
                 }
-                states={statesOf(group, steps)}
+                states={states}
                 template={{ flow: name, params: draft.params, zone: draft.zone }}
               />
             </Sheet>

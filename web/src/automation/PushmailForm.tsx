@@ -1,5 +1,6 @@
 import { Suspense, useState } from 'react';
 import type { Draft } from '@/api/types';
+import { isWhole } from '@/forms/drafts';
 import { Fields } from '@/forms/Fields';
 import { Form } from '@/forms/Form';
 import type { Scope } from '@/forms/scope';
@@ -16,11 +17,11 @@ interface Props {
 function PushmailForm({ pushmail, template, onDone }: Props) {
   const shape = useShape('Pushmail');
   const [draft, setDraft] = useState(pushmail);
-  const isWhole = shape.fields.every(({ name, required }) => !required || draft[name] != null);
+
   return (
     <DialogForm
       verb="Done"
-      disabled={!isWhole}
+      disabled={!isWhole(shape, draft)}
       submit={() => Promise.resolve(draft)}
       onDone={onDone}
     >

@@ -3,13 +3,16 @@ import { useDebouncedValue } from '@mantine/hooks';
 import { useState } from 'react';
 import { api, withQuery } from '@/api/client';
 import { useChange, useGet } from '@/api/hooks';
-import type { CronPreview, Draft, Item, Session } from '@/api/types';
+import type { CronPreview, Draft, Item } from '@/api/types';
 import { asDraft, asText, withMember } from '@/forms/drafts';
+import { zones } from '@/forms/editors/choices';
 import { Fields } from '@/forms/Fields';
 import { Form } from '@/forms/Form';
 import { useShape } from '@/forms/shapes';
 import { addressOf } from '@/items/kinds';
 import { can } from '@/items/rights';
+import { InputsNotice } from '@/runs/InputsNotice';
+import { useUsualZone } from '@/session/session';
 import { Age } from '@/ui/Age';
 import { closeDialog, DialogForm } from '@/ui/dialogs';
 import { Facts } from '@/ui/Facts';
@@ -58,7 +61,7 @@ function Firings({ cron, zone }: { cron: string; zone?: string }) {
 export function ScheduleForm({ item }: { item: Item }) {
   const shape = useShape('Schedule');
   const { trigger } = item.state;
-  const usualZone = useGet<Session>('/session').data?.zone;
+  const usualZone = useUsualZone();
   const [schedule, setSchedule] = useState<Draft>({
     cron: '0 6 * * *',
     ...asDraft(asDraft(item).schedule),
@@ -72,7 +75,7 @@ export function ScheduleForm({ item }: { item: Item }) {
   const hasParams = 'params' in item || item.kind === 'flow_group';
   return (
     <DialogForm verb="Save" disabled={!mayRun || !cron.trim()} submit={() => store(schedule)}>
-      <Form readOnly={!mayRun} placeholders={{ paused: 'false' }}>
+      <Form readOnly={!mayRun}>
         <Group grow gap={12}>
           <Select
             label="When"
@@ -87,7 +90,7 @@ export function ScheduleForm({ item }: { item: Item }) {
             clearable
             clearButtonProps={{ 'aria-label': 'Use the installation’s zone' }}
             placeholder={usualZone}
-            data={[...new Set([zone ?? 'UTC', 'UTC', ...Intl.supportedValuesOf('timeZone')])]}
+            data={[...new Set([zone ?? 'UTC', ...zones])]}
             limit={100}
             value={zone ?? null}
             onChange={(chosen) => set('zone', chosen ?? undefined)}
@@ -109,6 +112,7 @@ export function ScheduleForm({ item }: { item: Item }) {
           onChange={(next) => setSchedule(withMember(next, 'paused', next.paused || undefined))}
         />
       </Form>
+      <InputsNotice item={item} />
       <Facts
         facts={{
           'Runs as': trigger?.owner,

@@ -2,12 +2,14 @@
 import { Group, Text } from '@mantine/core';
 import { EyeOff, Mail } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ItemRef, RunCell } from '@/api/types';
+import type { ItemRef, Run } from '@/api/types';
 import { ItemLink } from '@/items/ItemLink';
+import { RunState } from '@/runs/RunState';
 import { statuses } from '@/runs/status';
 import { IconTile } from '@/ui/IconTile';
 import { Tag } from '@/ui/Tag';
 import { TextLink } from '@/ui/TextLink';
+import { type CellState, useCellStates } from './cells';
 import styles from './Steps.module.css';
 
 const looks = {
@@ -51,13 +53,13 @@ interface CellProps {
   item?: ItemRef | null;
   name: string;
   isMail: boolean;
-  state?: RunCell;
+  state?: CellState;
   menu?: ReactNode;
 }
 
 export function CellCard({ item, name, isMail, state, menu }: CellProps) {
   const look = state && looks[state.status];
-  const tag = look && <Tag tone={look.tone}>{look.label}</Tag>;
+  const run = state?.run?.status === state?.status ? state?.run : undefined;
   return (
     <li className={styles.cell} data-tone={look?.tone} aria-label={item?.path ?? name}>
       <Group gap={4} wrap="nowrap" justify="space-between" mih={24}>
@@ -73,9 +75,9 @@ export function CellCard({ item, name, isMail, state, menu }: CellProps) {
         )}
         {menu}
       </Group>
-      {tag && (
+      {look && (
         <Group gap={8}>
-          {tag}
+          {run ? <RunState run={run} /> : <Tag tone={look.tone}>{look.label}</Tag>}
           {state.run_id && (
             <Text c="dimmed" fz={12}>
               <TextLink quiet to={`/runs/${state.run_id}`}>
@@ -90,10 +92,10 @@ export function CellCard({ item, name, isMail, state, menu }: CellProps) {
 }
 
 /** The cells of a group's run. */
-export function RunSteps({ steps }: { steps: RunCell[][] }) {
+export function RunSteps({ run }: { run: Run }) {
   return (
     <Steps>
-      {steps.map((cells, step) => (
+      {useCellStates(run)?.map((cells, step) => (
         <Step key={step} title={`Step ${step + 1}`}>
           {cells.map((cell, index) => (
             <CellCard

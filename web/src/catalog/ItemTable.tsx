@@ -1,5 +1,4 @@
 import { Group, Text } from '@mantine/core';
-import { useMediaQuery } from '@mantine/hooks';
 import { Folder as FolderIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Folder, Item, Kind } from '@/api/types';
@@ -12,7 +11,7 @@ import { RunState } from '@/runs/RunState';
 import { Age } from '@/ui/Age';
 import { formatCount } from '@/ui/format';
 import { IconTile } from '@/ui/IconTile';
-import { type ListColumn, ListTable } from '@/ui/ListTable';
+import { type ListColumn, ListTable, useIsWide } from '@/ui/ListTable';
 import { Tag } from '@/ui/Tag';
 import { TextLink } from '@/ui/TextLink';
 import { topName } from './folders';
@@ -73,7 +72,7 @@ interface Props {
 export function ItemTable({ rows, kind, inOneFolder }: Props) {
   const sources = useShape('Source');
   const connections = useShape('Connection');
-  const isWide = useMediaQuery('(min-width: 1200px)', true, { getInitialValueInEffect: false });
+  const isWide = useIsWide();
   const hasData = kind === undefined || kind === 'datasource';
   const columns: (ListColumn<Row> | false)[] = [
     { title: 'Name', cell: (row) => <Name row={row} /> },

@@ -1,11 +1,13 @@
-import { kinds, type PagedKind } from '@/items/kinds';
+import type { Kind } from '@/api/types';
+import { kinds } from '@/items/kinds';
 import { Empty } from '@/ui/Empty';
+import { inSentence } from '@/ui/format';
 import { Page } from '@/ui/Page';
 import { ItemList } from './ItemList';
 import { NewMenu } from './NewMenu';
 
 /** All the items of one kind, from every folder. */
-export function KindPage({ kind }: { kind: PagedKind }) {
+export function KindPage({ kind }: { kind: Kind }) {
   const { plural, icon, tone, about } = kinds[kind];
   return (
     <Page title={plural} actions={<NewMenu kind={kind} />}>
@@ -13,11 +15,7 @@ export function KindPage({ kind }: { kind: PagedKind }) {
         key={kind}
         filter={{ kind }}
         empty={
-          <Empty
-            icon={icon}
-            tone={tone}
-            title={`No ${plural.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())} yet`}
-          >
+          <Empty icon={icon} tone={tone} title={`No ${inSentence(plural)} yet`}>
             {about}
           </Empty>
         }

@@ -1,15 +1,23 @@
 import { Button, Menu } from '@mantine/core';
-import { ChevronDown, Database, FolderPlus, type LucideIcon, Plus, Upload } from 'lucide-react';
+import {
+  ChevronDown,
+  Database,
+  Files,
+  FolderPlus,
+  type LucideIcon,
+  Plus,
+  Upload,
+} from 'lucide-react';
 import { useNavigate } from 'react-router-dom';
 import { withQuery } from '@/api/client';
 import type { Kind } from '@/api/types';
 import { openNewFlow } from '@/flows/NewFlow';
-import { useShape } from '@/forms/shapes';
 import { kinds } from '@/items/kinds';
 import { can } from '@/items/rights';
 import { openNewScript } from '@/scripts/NewScript';
 import { useUser } from '@/session/session';
 import { openDialog } from '@/ui/dialogs';
+import { inSentence } from '@/ui/format';
 import { FolderForm } from './FolderForm';
 import { useFolderList } from './folders';
 
@@ -21,31 +29,34 @@ interface Entry {
 }
 
 /** What the user may make in a folder, or without one anywhere. */
-export function useNewEntries(folder?: string): Entry[] {
+function useNewEntries(folder?: string): Entry[] {
   const navigate = useNavigate();
   const user = useUser();
   const folders = useFolderList();
-  const sources = useShape('Source').variants;
+  const mayImport = folders.some((one) => can(one, 'connect'));
   const editable = folders.filter((one) => can(one, 'edit') && (folder ?? one.path) === one.path);
   const go = (address: string, type?: string) => () =>
     navigate(withQuery(address, { type, folder }));
 
   const entries: (Entry | false)[] = [
-    folders.some((one) => can(one, 'connect')) && {
+    mayImport && {
       kind: 'datasource',
       label: 'Datasource from a database',
       icon: Database,
       open: go('/datasources/new', 'database'),
+    },
+    mayImport && {
+      kind: 'datasource',
+      label: 'Datasource from a folder of files',
+      icon: Files,
+      open: go('/datasources/new', 'files'),
     },
     { kind: 'datasource', label: 'Upload a file', icon: Upload, open: go('/datasources/upload') },
     {
       kind: 'datasource',
       label: 'Other datasource',
       icon: kinds.datasource.icon,
-      open: go(
-        '/datasources/new',
-        sources.find(({ tagValue }) => tagValue !== 'database' && tagValue !== 'upload')?.tagValue,
-      ),
+      open: go('/datasources/new', mayImport ? 'api' : 'derived'),
     },
     { kind: 'flow', label: 'Flow', icon: kinds.flow.icon, open: () => openNewFlow(folder) },
     {
@@ -97,7 +108,7 @@ export function NewMenu({ kind, folder }: { kind?: Kind; folder?: string }) {
   if (entries.length === 1) {
     return (
       <Button {...button} onClick={first.open}>
-        New {first.label.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase())}
+        New {inSentence(first.label)}
       </Button>
     );
   }

@@ -69,7 +69,8 @@ function ConnectionSettings({ connection }: { connection: Connection }) {
     path: connection.path,
   });
   const mayConnect = can(connection.state, 'connect');
-  const users = itemLinks(connection.state.read_by);
+  const { read_by, written_by = [] } = connection.state;
+  const users = itemLinks([...read_by, ...written_by]);
   return (
     <Sheet width={680}>
       <Section

@@ -1,7 +1,7 @@
 import { Group, MultiSelect, Select } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { api, withQuery } from '@/api/client';
+import { withQuery } from '@/api/client';
+import { useComputedGet } from '@/api/hooks';
 import type { Difference, Snapshot } from '@/api/types';
 import { pickerOf } from '@/forms/editors/columns';
 import { Loaded } from '@/ui/Loaded';
@@ -14,11 +14,7 @@ export function Comparison({ route, snapshots }: { route: string; snapshots: Sna
   const [to, setTo] = useState<string | null>(String(snapshots[0]?.id));
   const [keys, setKeys] = useState<string[]>([]);
   const address = withQuery(`${route}/diff`, { from, to, keys: keys.join(',') || null });
-  const difference = useQuery({
-    queryKey: ['computed', address],
-    queryFn: ({ signal }) => api.get<Difference>(address, signal),
-    staleTime: Infinity,
-  });
+  const difference = useComputedGet<Difference>(address);
   const data = snapshots.map(({ id }) => ({ value: String(id), label: `Snapshot ${id}` }));
   return (
     <Section

@@ -1,5 +1,5 @@
-import { Button, Menu, Text } from '@mantine/core';
-import { RefreshCw, SquareTerminal, Workflow } from 'lucide-react';
+import { Button, Text } from '@mantine/core';
+import { SquareTerminal, Workflow } from 'lucide-react';
 import { Link, useParams } from 'react-router-dom';
 import { withQuery } from '@/api/client';
 import type { Datasource } from '@/api/types';
@@ -12,7 +12,6 @@ import { addressOf } from '@/items/kinds';
 import { useItem } from '@/items/useItem';
 import { RunHistory } from '@/runs/RunsPage';
 import { RunState } from '@/runs/RunState';
-import { useLaunch } from '@/runs/useRun';
 import { Age } from '@/ui/Age';
 import { Loaded } from '@/ui/Loaded';
 import { Notice } from '@/ui/Notice';
@@ -22,7 +21,7 @@ import { TextLink } from '@/ui/TextLink';
 import { ContractTab } from './ContractTab';
 import { DataTab } from './DataTab';
 import { FieldsTab } from './FieldsTab';
-import { RefreshButton, useMayRefresh } from './RefreshButton';
+import { RefreshButton, RefreshEntries } from './RefreshButton';
 import { SettingsTab } from './SettingsTab';
 import { SnapshotsTab } from './SnapshotsTab';
 
@@ -56,14 +55,12 @@ function Troubles({ datasource }: { datasource: Datasource }) {
 }
 
 function DatasourceTabs({ datasource }: { datasource: Datasource }) {
-  const { state, source } = datasource;
+  const { state } = datasource;
   const wanted = useParams().tab;
   const tabs = tabsOf(datasource);
   const { name, Tab } = tabs.find((tab) => tab.name === wanted) ?? dataTab;
   const mayCreate = useEditableFolders().length > 0;
-  const isIncremental =
-    useMayRefresh(datasource) && ('incremental' in source || 'append_by_key' in source);
-  const launch = useLaunch(datasource);
+
   const query = withQuery('/sql-scripts/new', {
     folder: state.folder,
     sql: `SELECT *\nFROM ${spellName(state.name)}`,
@@ -88,16 +85,7 @@ function DatasourceTabs({ datasource }: { datasource: Datasource }) {
           )}
         </>
       }
-      menu={
-        isIncremental && (
-          <Menu.Item
-            leftSection={<RefreshCw size={15} />}
-            onClick={() => launch.mutate({ full: true })}
-          >
-            Refresh in full
-          </Menu.Item>
-        )
-      }
+      menu={<RefreshEntries datasource={datasource} />}
     >
       <Troubles datasource={datasource} />
       <Tabs tabs={tabs} current={name} base={addressOf(datasource)}>

@@ -1,16 +1,18 @@
-import { Button } from '@mantine/core';
-import { RefreshCw, Upload } from 'lucide-react';
-import { Link } from 'react-router-dom';
+import { Button, Menu } from '@mantine/core';
+import { RefreshCw, SlidersHorizontal, Upload } from 'lucide-react';
+import { Link, useNavigate } from 'react-router-dom';
 import { withQuery } from '@/api/client';
 import type { Datasource } from '@/api/types';
 import { asDraft } from '@/forms/drafts';
 import { can } from '@/items/rights';
 import { useReferenced } from '@/items/useItem';
 import { CancelButton } from '@/runs/CancelButton';
+import { LaunchForm } from '@/runs/LaunchForm';
 import { isActive } from '@/runs/status';
 import { useLaunch } from '@/runs/useRun';
+import { openDialog } from '@/ui/dialogs';
 
-export function useMayRefresh({ source, state }: Datasource): boolean {
+function useMayRefresh({ source, state }: Datasource): boolean {
   const { connection: reference } = asDraft(source);
   const connection = useReferenced('connection', reference).item;
   return can(state, 'run') && (source.type === 'derived' || can(connection?.state, 'connect'));
@@ -44,6 +46,34 @@ export function RefreshButton({ datasource }: { datasource: Datasource }) {
       >
         Refresh
       </Button>
+    )
+  );
+}
+
+/** The other ways to refresh, for the datasource's menu. */
+export function RefreshEntries({ datasource }: { datasource: Datasource }) {
+  const { source } = datasource;
+  const navigate = useNavigate();
+  const launch = useLaunch(datasource);
+  const form = <LaunchForm item={datasource} onLaunched={(id) => navigate(`/runs/${id}`)} />;
+  return (
+    useMayRefresh(datasource) && (
+      <>
+        <Menu.Item
+          leftSection={<SlidersHorizontal size={15} />}
+          onClick={() => openDialog('Refresh with options', form)}
+        >
+          Refresh with options…
+        </Menu.Item>
+        {('incremental' in source || 'append_by_key' in source) && (
+          <Menu.Item
+            leftSection={<RefreshCw size={15} />}
+            onClick={() => launch.mutate({ full: true })}
+          >
+            Refresh in full
+          </Menu.Item>
+        )}
+      </>
     )
   );
 }

@@ -13,13 +13,14 @@ import { Workflow } from 'lucide-react';
 import { type DragEvent, useEffect, useRef, useState } from 'react';
 import { Empty } from '@/ui/Empty';
 import styles from './Canvas.module.css';
-import { CanvasTools, fitting } from './CanvasTools';
+import { CanvasTools } from './CanvasTools';
 import { cardsOf, edgesOf } from './cards';
 import { link, mayLink } from './graph';
 import { cardSize, type Point, rounded } from './layout';
 import { draggedOp } from './Palette';
-import { StepCard } from './StepCard';
+import { type Card, StepCard } from './StepCard';
 import type { FlowEditor } from './useFlowEditor';
+import { useFraming, useScene } from './useFraming';
 
 const nodeTypes = { step: StepCard };
 
@@ -30,32 +31,35 @@ function idUnder(event: Pick<MouseEvent, 'clientX' | 'clientY'>, part: 'node' | 
 }
 
 /** Brings a step that was just added into view. */
-function useRevealing(editor: FlowEditor) {
-  const { fitView, flowToScreenPosition } = useReactFlow();
+function useRevealing(cards: Card[]) {
+  const { flowToScreenPosition } = useReactFlow();
+  const show = useFraming();
   const frame = useRef<HTMLDivElement>(null);
-  const count = useRef(editor.steps.length);
+  const count = useRef(cards.length);
   useEffect(() => {
-    const added = editor.steps.length > count.current ? editor.steps.at(-1) : undefined;
-    count.current = editor.steps.length;
+    const added = cards.length > count.current ? cards.at(-1) : undefined;
+    count.current = cards.length;
     const box = frame.current?.getBoundingClientRect();
     if (added && box) {
       const { x, y } = added.position;
       const near = flowToScreenPosition({ x: x - 8, y: y - 8 });
       const far = flowToScreenPosition({ x: x + cardSize.width + 8, y: y + cardSize.height + 8 });
       if (near.x < box.left || near.y < box.top || far.x > box.right || far.y > box.bottom) {
-        void fitView(fitting);
+        show(cards, [added]);
       }
     }
-  }, [editor.steps, fitView, flowToScreenPosition]);
+  });
   return frame;
 }
 
 export function Canvas({ editor }: { editor: FlowEditor }) {
   const { steps, mayEdit, changeSteps } = editor;
   const { screenToFlowPosition } = useReactFlow();
-  const frame = useRevealing(editor);
+
   const [dragged, setDragged] = useState(new Map<string, Point>());
-  const [fitsAtFirst] = useState(steps.length > 0);
+  const cards = cardsOf(editor, dragged);
+  const frame = useRevealing(cards);
+  useScene('opened', cards);
   const edges = edgesOf(editor);
 
   function onNodesChange(changes: NodeChange[]) {
@@ -118,7 +122,7 @@ export function Canvas({ editor }: { editor: FlowEditor }) {
     <div ref={frame} className={styles.canvas}>
       <ReactFlow
         aria-label="Canvas"
-        nodes={cardsOf(editor, dragged)}
+        nodes={cards}
         edges={edges}
         nodeTypes={nodeTypes}
         onNodesChange={onNodesChange}
@@ -140,8 +144,7 @@ export function Canvas({ editor }: { editor: FlowEditor }) {
         minZoom={0.2}
         maxZoom={1.5}
         defaultViewport={{ x: 40, y: 64, zoom: 1 }}
-        fitView={fitsAtFirst}
-        fitViewOptions={{ ...fitting, minZoom: 0.5 }}
+
         proOptions={{ hideAttribution: true }}
       >
         <Background gap={16} color="var(--line-strong)" />

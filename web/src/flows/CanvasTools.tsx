@@ -5,8 +5,7 @@ import { IconButton } from '@/ui/IconButton';
 import styles from './Canvas.module.css';
 import { arrange } from './layout';
 import type { FlowEditor } from './useFlowEditor';
-
-export const fitting = { maxZoom: 1, padding: { x: '20px', y: '52px' } } as const;
+import { fitting } from './useFraming';
 
 export function CanvasTools({ editor }: { editor: FlowEditor }) {
   const { fitView, zoomIn, zoomOut } = useReactFlow();

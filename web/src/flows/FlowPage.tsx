@@ -33,7 +33,7 @@ function FlowEditing({ flow }: { flow: Flow }) {
   return (
     <ItemPage
       item={flow}
-      tags={flow.unfinished && <Tag>Unfinished</Tag>}
+      tags={editor.isUnfinished && <Tag>Unfinished</Tag>}
       actions={
         <>
           <SaveButton editor={editor} quiet />

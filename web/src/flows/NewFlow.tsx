@@ -12,7 +12,7 @@ function NewFlow({ folder, from }: { folder?: string; from?: Datasource }) {
     <NameForm
       verb="Create"
       folder={folder}
-      submit={(names) => api.post<Flow>('/flows', { ...names, nodes, unfinished: true })}
+      submit={(names) => api.post<Flow>('/flows', { ...names, nodes, unfinished: !from })}
       onDone={(flow) => navigate(addressOf(flow))}
     />
   );

@@ -1,4 +1,5 @@
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
+import { forgetComputed } from '@/api/cache';
 import type { Draft, Flow } from '@/api/types';
 import { blankOf } from '@/forms/drafts';
 import { useShape } from '@/forms/shapes';
@@ -32,6 +33,10 @@ export function useFlowEditor(flow: Flow) {
   });
   const steps = editor.draft.nodes;
   const check = useFlowCheck(planOf(flow.path, editor.draft));
+  // A flow's mistake may have been in an input, which has changed since. A save takes the mark off.
+  const isMended = Boolean(flow.unfinished) && check.data?.errors.length === 0;
+  // The inputs may have other rows by the next visit.
+  useEffect(() => () => forgetComputed('/flows/'), []);
   const [selectedIds, select] = useState<string[]>([]);
   const [selectedLink, selectLink] = useState<Link>();
   const selected = selectedIds.flatMap((id) => findStep(steps, id) ?? []);
@@ -72,6 +77,9 @@ export function useFlowEditor(flow: Flow) {
 
   return {
     ...editor,
+    isDirty: editor.isDirty || isMended,
+    save: isMended && editor.mayEdit ? editor.store : editor.save,
+    isUnfinished: flow.unfinished && !isMended,
     flow,
     shape,
     steps,

@@ -1,7 +1,7 @@
-import { Code } from '@mantine/core';
-import type { ComponentType, ReactNode } from 'react';
+import type { ComponentType } from 'react';
 import { labelOf } from '@/ui/format';
-import { BooleanEditor, ChoiceEditor, ChoicesEditor } from './editors/choices';
+import { withCode } from '@/ui/withCode';
+import { BooleanEditor, ChoiceEditor, ChoicesEditor, ZoneEditor } from './editors/choices';
 import { ColumnEditor, ColumnsEditor, TypeEditor } from './editors/columns';
 import type { EditorProps, FieldProps } from './editors/editor';
 import { JsonEditor } from './editors/JsonEditor';
@@ -12,6 +12,7 @@ import { SqlEditor } from './editors/SqlEditor';
 import { TableEditor } from './editors/TableEditor';
 import { TemplateEditor } from './editors/TemplateEditor';
 import { MultilineEditor, SecretEditor, TextEditor, TextsEditor } from './editors/texts';
+import { meaningOfEmpty } from './meanings';
 import { useFault, useScope } from './scope';
 import type { Field } from './shapes';
 
@@ -31,6 +32,7 @@ const editors: Editors = {
   target: TargetEditor,
   template: TemplateEditor,
   type: TypeEditor,
+  zone: ZoneEditor,
 };
 
 const listEditors: Editors = {
@@ -49,30 +51,17 @@ function editorFor(field: Field): ComponentType<EditorProps> {
   return field.shape ? ObjectEditor : (editors[field.editor] ?? TextEditor);
 }
 
-/** A table's help text, in which backticks mark code. */
-function helpOf(field: Field): ReactNode {
-  return field.help.split('`').map((part, index) =>
-    index % 2 === 0 ? (
-      part
-    ) : (
-      <Code key={index} fz={11} px={3} py={0} c="var(--text)">
-        {part}
-      </Code>
-    ),
-  );
-}
-
 export function FieldEditor(props: FieldProps) {
   const { field, place, value, dense } = props;
   const error = useFault(place, value, !field.shape && field.count !== 'map');
-  const placeholder = useScope().placeholders?.[place];
+  const placeholder = useScope().placeholders?.[place] ?? meaningOfEmpty(field);
   const Editor = editorFor(field);
   return (
     <Editor
       {...props}
       frame={{
         label: props.label ?? labelOf(field.name),
-        description: dense || error || !field.help ? undefined : helpOf(field),
+        description: dense || error || !field.help ? undefined : withCode(field.help),
         title: dense ? field.help : undefined,
         error,
       }}

@@ -1,4 +1,4 @@
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
 import { Notice } from '@/ui/Notice';
 import styles from './Form.module.css';
 import { ClaimContext, type Scope, ScopeContext } from './scope';
@@ -18,13 +18,27 @@ export function Form({ children, faultFirst, paired, ...scope }: Props) {
     setClaims((count) => count + 1);
     return () => setClaims((count) => count - 1);
   }, []);
+  const fieldset = useRef<HTMLFieldSetElement>(null);
+  const refusal = scope.patient ? undefined : scope.fault?.detail;
+  useEffect(() => {
+    if (refusal) {
+      fieldset.current
+        ?.querySelector('.mantine-InputWrapper-error, [role=alert]')
+        ?.scrollIntoView({ block: 'center' });
+    }
+  }, [refusal, claims]);
   const unclaimed = scope.fault && claims === 0 && (
     <Notice tone={scope.patient ? 'warn' : 'bad'}>{scope.fault.detail}</Notice>
   );
   return (
     <ScopeContext value={scope}>
       <ClaimContext value={claim}>
-        <fieldset className={styles.form} data-paired={paired} disabled={scope.readOnly}>
+        <fieldset
+          ref={fieldset}
+          className={styles.form}
+          data-paired={paired}
+          disabled={scope.readOnly}
+        >
           {faultFirst && unclaimed}
           {children}
           {!faultFirst && unclaimed}

@@ -69,7 +69,8 @@ export function switchVariant(shape: Shape, draft: Draft, tagValue: string): Dra
         old.editor === field.editor &&
         old.count === field.count &&
         old.fallback === field.fallback &&
-        old.choices.join() === field.choices.join(),
+        old.choices.join() === field.choices.join() &&
+        old.types?.join() === field.types?.join(),
     ),
   );
   return {
@@ -92,7 +93,7 @@ export function isSame(a: unknown, b: unknown): boolean {
   return a === b;
 }
 
-function isWhole(shape: Shape, value: unknown): boolean {
+export function isWhole(shape: Shape, value: unknown): boolean {
   const draft = asDraft(value, shape);
   return (
     variantOf(shape, draft)?.fields.every(

@@ -25,7 +25,7 @@ const shownIf: Record<string, Record<string, Test>> = {
   },
   FileDestination: {
     bucket: onS3,
-    partition_by: onS3,
+    partition_by: (_, via) => via === 's3' || via === 'local',
     header: ({ format }) => format !== 'parquet',
     for_spreadsheet: ({ format }) => (format ?? 'csv') === 'csv',
   },

@@ -34,6 +34,9 @@ export function useColumns(place: string): Column[] | undefined {
   return typeof columns === 'function' ? columns(place) : columns;
 }
 
+/** How a message says where its mistake is, which at that very field needs no saying. */
+const whereabouts = /^(Node ".*?", field|The field) "[^"]*": /;
+
 /** The message of the form's fault, if it is about this place or, with `whole`, a part of it. */
 export function useFault(place: string, value: unknown, whole: boolean): string | undefined {
   const { fault, patient } = useScope();
@@ -45,5 +48,5 @@ export function useFault(place: string, value: unknown, whole: boolean): string 
       (whole && (field.startsWith(`${place}[`) || field.startsWith(`${place}.`))));
   useLayoutEffect(() => (isHere ? claim() : undefined), [isHere, claim]);
   const isEmpty = value == null || (Array.isArray(value) && value.length === 0);
-  return isHere && !(patient && isEmpty) ? fault?.detail : undefined;
+  return isHere && !(patient && isEmpty) ? fault?.detail.replace(whereabouts, '') : undefined;
 }

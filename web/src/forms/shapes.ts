@@ -98,7 +98,7 @@ function readField(
     count: outer.items ? 'list' : entry ? 'map' : 'one',
     required,
     fallback: outer.default,
-    editor: schema['x-editor'] ?? editorOf(schema),
+    editor: schema['x-editor'] ?? (name === 'zone' ? 'zone' : editorOf(schema)),
     multiline: schema['x-multiline'] ?? false,
     choices: schema.enum?.filter((choice) => choice !== null) ?? [],
     shape: reference ? readShape(schemas, reference) : undefined,

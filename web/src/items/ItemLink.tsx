@@ -22,11 +22,11 @@ export function ItemLink({ item }: { item: ItemRef | Run['item'] }) {
   );
 }
 
-/** Null for no items, so that Facts leaves the line out. */
+/** Each item once. Null for no items, so that Facts leaves the line out. */
 export function itemLinks(items: ItemRef[] | undefined) {
   return items?.length ? (
     <Stack gap={4}>
-      {items.map((item) => (
+      {[...new Map(items.map((item) => [item.id, item])).values()].map((item) => (
         <ItemLink key={item.id} item={item} />
       ))}
     </Stack>

@@ -7,7 +7,7 @@ import type { Item, ItemRef } from '@/api/types';
 import { confirm, openDialog } from '@/ui/dialogs';
 import { IconButton } from '@/ui/IconButton';
 import { notifyWarning } from '@/ui/notify';
-import { addressOf, kinds, lookOf } from './kinds';
+import { addressOf, kinds } from './kinds';
 import { NameForm } from './NameForm';
 import { can } from './rights';
 import { leaveFreely } from './UnsavedGuard';
@@ -32,7 +32,7 @@ export function ItemMenu({ item, children }: { item: Item; children?: ReactNode 
       danger: true,
       submit: async () => {
         const answer = await api.delete<{ read_by: ItemRef[] }>(addressOf(item));
-        navigate(item.kind in kinds ? `/${lookOf(item).route}` : '/', leaveFreely);
+        navigate(`/${kinds[item.kind].route}`, leaveFreely);
         return answer.read_by.map(({ path }) => path);
       },
       onDone: (readers) => {
@@ -73,7 +73,7 @@ export function ItemMenu({ item, children }: { item: Item; children?: ReactNode 
         {item.state.last_run && (
           <Menu.Item
             component={Link}
-            to={`/runs?item=${item.state.last_run.item.id}`}
+            to={`/runs?item=${item.id}`}
             leftSection={<Activity size={15} />}
           >
             Run history

@@ -3,15 +3,15 @@ import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { api } from '@/api/client';
 import { useChange } from '@/api/hooks';
-import type { Draft, Fault, Item } from '@/api/types';
+import type { Draft, Fault, Item, Kind } from '@/api/types';
 import { Form } from '@/forms/Form';
 import type { Scope } from '@/forms/scope';
 import { Page, Sheet } from '@/ui/Page';
-import { addressOf, kinds, type PagedKind } from './kinds';
+import { addressOf, kinds } from './kinds';
 import { leaveFreely, UnsavedGuard } from './UnsavedGuard';
 
 interface Props {
-  kind: PagedKind;
+  kind: Kind;
   title: string;
   verb: string;
   document: Draft;

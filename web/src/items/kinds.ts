@@ -25,7 +25,6 @@ interface KindLook {
   about: string;
 }
 
-/** The kinds that have a page of their own. */
 export const kinds = {
   datasource: {
     route: 'datasources',
@@ -92,16 +91,13 @@ export const kinds = {
     tone: 'plain',
     about: 'A connection holds the address of a database or file store, and how to sign in to it.',
   },
-} satisfies Partial<Record<Kind, KindLook>>;
+} satisfies Record<Kind, KindLook>;
 
-export type PagedKind = keyof typeof kinds;
+export const kindList = Object.keys(kinds) as Kind[];
 
-export const kindList = Object.keys(kinds) as PagedKind[];
-
+/** A run may be of something that is no item, such as a Pushmail. */
 export function lookOf({ kind }: { kind: string }): Omit<KindLook, 'plural' | 'about'> {
-  return (
-    kinds[kind as PagedKind] ?? { route: 'items', title: labelOf(kind), icon: Box, tone: 'plain' }
-  );
+  return kinds[kind as Kind] ?? { route: 'items', title: labelOf(kind), icon: Box, tone: 'plain' };
 }
 
 /** An item's page in the app, which is also its route in the API. */

@@ -3,14 +3,14 @@ import { withQuery } from '@/api/client';
 import { useGet } from '@/api/hooks';
 import type { Item, ItemOf, Kind, List } from '@/api/types';
 import { isActive } from '@/runs/status';
-import { kinds, type PagedKind } from './kinds';
+import { kinds } from './kinds';
 
 /** How soon to look again at items, so that their runs show live. */
 export const pollFor = (items: Item[]) =>
   items.some((item) => isActive(item.state.last_run)) ? 700 : 20_000;
 
 /** The item that the address names. For `new` there is none, and nothing is asked. */
-export function useItem<K extends PagedKind>(kind: K) {
+export function useItem<K extends Kind>(kind: K) {
   const { id = '' } = useParams();
   const isNew = id === 'new';
   const route = isNew ? null : `/${kinds[kind].route}/${encodeURIComponent(id)}`;

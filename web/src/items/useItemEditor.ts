@@ -51,6 +51,7 @@ export function useItemEditor<I extends Item, D extends Draft>(
     },
     { inPlace: true },
   );
+  const store = (then?: () => void) => saving.mutate(base.version, { onSuccess: then });
   const isStale = saving.error?.code === 'stale_version';
 
   return {
@@ -62,12 +63,10 @@ export function useItemEditor<I extends Item, D extends Draft>(
     isSaving: saving.isPending,
     fault: isStale ? null : saving.error,
     /** Calls `then` once what is on the page is saved, which may be at once. */
-    save: (then?: () => void) =>
-      isDirty || !then ? saving.mutate(base.version, { onSuccess: then }) : then(),
-    discard: () => {
-      saving.reset();
-      adopt(item);
-    },
+    save: (then?: () => void) => (isDirty || !then ? store(then) : then()),
+    /** Saves even if nothing has changed. */
+    store,
+
     /** Set when a save was refused because someone else had saved first. */
     conflict: isStale
       ? {

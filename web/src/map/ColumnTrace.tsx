@@ -1,8 +1,7 @@
 import { Select, Stack, Text, Title } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { api, withQuery } from '@/api/client';
-import { useGet } from '@/api/hooks';
+import { withQuery } from '@/api/client';
+import { useComputedGet, useGet } from '@/api/hooks';
 import type { ColumnLineage, Datasource } from '@/api/types';
 import { Loaded } from '@/ui/Loaded';
 import { Notice } from '@/ui/Notice';
@@ -70,12 +69,7 @@ export function ColumnTrace({ id }: { id: number }) {
   const columns = useGet<Datasource>(`/datasources/${id}`).data?.state.snapshot?.columns;
   const [column, setColumn] = useState<string | null>(null);
   const route = withQuery('/lineage/columns', { item: id, column });
-  const trace = useQuery({
-    queryKey: ['computed', route],
-    queryFn: ({ signal }) => api.get<ColumnLineage>(route, signal),
-    enabled: column !== null,
-    refetchOnWindowFocus: false,
-  });
+  const trace = useComputedGet<ColumnLineage>(column === null ? null : route);
   return (
     columns && (
       <>

@@ -2,37 +2,15 @@ import '@xyflow/react/dist/base.css';
 
 import { Background, Panel, ReactFlow, useReactFlow } from '@xyflow/react';
 import { Scan, ZoomIn, ZoomOut } from 'lucide-react';
-import { type MouseEvent, useEffect, useMemo, useRef } from 'react';
+import { type MouseEvent, useMemo } from 'react';
 import type { Lineage } from '@/api/types';
 import canvas from '@/flows/Canvas.module.css';
+import { fitting, useScene } from '@/flows/useFraming';
 import { IconButton } from '@/ui/IconButton';
 import { cardTypes } from './Cards';
 import styles from './Map.module.css';
 import { arrowsOf, type Card, isLit } from './picture';
 import type { Pipeline } from './pipeline';
-
-const fitting = { maxZoom: 1, padding: { x: '24px', y: '52px' } } as const;
-
-/** The most of the map that a screen shows with its names still legible. */
-const legible = { width: 2200, height: 1500 };
-
-function isLegible(cards: Card[]): boolean {
-  const span = (axis: 'x' | 'y') => {
-    const places = cards.map(({ position }) => position[axis]);
-    return Math.max(...places) - Math.min(...places);
-  };
-  return span('x') <= legible.width && span('y') <= legible.height;
-}
-
-/** As much as can be read at once: all, or what is lit, or else only what was asked for. */
-function chooseFrame(cards: Card[], folder?: string): Card[] {
-  const lit = cards.filter(({ type, className }) => type === 'node' && className === 'lit');
-  const asked = cards.filter((card) =>
-    folder === undefined ? card.selected : card.type === 'folder' && card.data.folder === folder,
-  );
-  const wider = folder === undefined && lit.length > 0 ? lit : cards;
-  return asked.length === 0 || isLegible(wider) ? wider : asked;
-}
 
 interface Props {
   lineage: Lineage;
@@ -59,14 +37,13 @@ export function MapCanvas(props: Props) {
     [cards, selected, pipeline],
   );
 
-  const framing = { ...fitting, nodes: chooseFrame(shown, scene.folder) };
-  const framed = useRef(scene.key);
-  useEffect(() => {
-    if (framed.current !== scene.key) {
-      framed.current = scene.key;
-      void fitView(framing);
-    }
-  });
+  const lit = shown.filter(({ type, className }) => type === 'node' && className === 'lit');
+  const asked = shown.filter((card) =>
+    scene.folder === undefined
+      ? card.selected
+      : card.type === 'folder' && card.data.folder === scene.folder,
+  );
+  useScene(scene.key, scene.folder === undefined && lit.length > 0 ? lit : shown, asked);
 
   function onCardClick({ target }: MouseEvent, card: Card) {
     if (card.type === 'node') {
@@ -99,8 +76,7 @@ export function MapCanvas(props: Props) {
         onlyRenderVisibleElements={cards.length > 200}
         minZoom={0.05}
         maxZoom={1.5}
-        fitView
-        fitViewOptions={framing}
+
         proOptions={{ hideAttribution: true }}
       >
         <Background gap={16} color="var(--line)" />

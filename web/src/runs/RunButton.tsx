@@ -1,6 +1,7 @@
 import { Button, Menu } from '@mantine/core';
 import { ChevronDown, FlaskConical, Play, Server, SlidersHorizontal } from 'lucide-react';
 import type { Item } from '@/api/types';
+import { asDraft, isDraft } from '@/forms/drafts';
 import { can } from '@/items/rights';
 import { openDialog } from '@/ui/dialogs';
 import { LaunchForm } from './LaunchForm';
@@ -34,11 +35,16 @@ export function RunButton({ item, verb, editor, publish, quiet, onLaunched }: Pr
           params={editor.draft.params}
           publish={publish}
           engine={how.engine}
+          dry={how.dry_run}
           onLaunched={onLaunched}
         />,
       ),
     );
-  const run = (how: Launch) => (publish ? ask(how) : editor.save(() => launch.mutate(how)));
+  const lacksValue = Object.values(asDraft(editor.draft.params)).some(
+    (param) => isDraft(param) && param.default === undefined,
+  );
+  const run = (how: Launch) =>
+    publish || lacksValue ? ask(how) : editor.save(() => launch.mutate(how));
   const button = { variant: quiet ? 'default' : 'filled', disabled: editor.isSaving };
   if (!can(item.state, 'run')) {
     return null;

@@ -24,13 +24,29 @@ const tones: Partial<Record<Output['status'], Tone>> = {
   superseded: 'warn',
 };
 
+/** What an output's status leaves unsaid. */
+function remarkOn({ status, type }: Output): string | false {
+  if (status === 'skipped') {
+    return 'It has no rows, and its step says to skip it then.';
+  }
+  return (
+    status === 'dry_run' &&
+    type === 'table' &&
+    'A dry run does not connect, so the table’s columns and its condition are not checked.'
+  );
+}
+
 function OutputReport({ output }: { output: Output }) {
   const { target, datasource_id, status, rows, contract, difference } = output;
+  const remark = remarkOn(output);
+  const facts = Object.entries(deliveryFacts(output)).filter(([, fact]) => fact !== target);
   return (
     <Paper component="li" bd="1px solid var(--line)" radius={8} p={12}>
       <Stack gap={12}>
         <Group gap={10} wrap="nowrap">
-          <Tag tone={tones[status]}>{labelOf(status)}</Tag>
+          <Tag tone={tones[status]}>
+            {status === 'written' && output.type === 'email' ? 'Sent' : labelOf(status)}
+          </Tag>
           <Text fw={520} truncate>
             {datasource_id ? (
               <TextLink to={`/datasources/${datasource_id}`}>{target}</TextLink>
@@ -43,7 +59,8 @@ function OutputReport({ output }: { output: Output }) {
           </Text>
           {rows != null && <Text>{plural(rows, 'row')}</Text>}
         </Group>
-        <Facts facts={deliveryFacts(output)} />
+        {remark && <Text c="dimmed">{remark}</Text>}
+        <Facts facts={Object.fromEntries(facts)} />
         {contract && <ContractResults report={contract} brief />}
         {difference && <DifferenceReport difference={difference} />}
       </Stack>
@@ -75,7 +92,7 @@ export function RunReport({ run }: { run: Run }) {
       {run.item.kind === 'script' && <RunLog key={run.id} run={run} />}
       {refusal && <ContractResults report={refusal} brief />}
       <Warnings warnings={run.warnings} />
-      {run.steps && <RunSteps steps={run.steps} />}
+      {run.steps && <RunSteps run={run} />}
       {run.outputs.length > 0 && (
         <Stack component="ul" aria-label="Outputs" gap={8} m={0} p={0}>
           {run.outputs.map((output, index) => (

@@ -1,8 +1,8 @@
 import type { Run } from '@/api/types';
 import { ItemLink } from '@/items/ItemLink';
 import { Age } from '@/ui/Age';
-import { plural } from '@/ui/format';
-import { type ListColumn, ListTable } from '@/ui/ListTable';
+import { formatDay, plural } from '@/ui/format';
+import { type ListColumn, ListTable, useIsWide } from '@/ui/ListTable';
 import { TextLink } from '@/ui/TextLink';
 import { CancelButton } from './CancelButton';
 import { RunState } from './RunState';
@@ -10,10 +10,24 @@ import { durationOf, isActive } from './status';
 
 const linkOf = (run: Run) => `/runs/${run.id}`;
 
+/** Rows are not added up, since several outputs may hold the same ones. */
+function outputsOf({ outputs }: Run): string {
+  const written = outputs.filter(({ status }) => status === 'written');
+  const skipped = outputs.filter(({ status }) => status === 'skipped');
+  const amount =
+    written.length > 1 ? plural(written.length, 'output') : plural(written[0]?.rows ?? 0, 'row');
+  return [
+    written.length > 0 && `${amount} written`,
+    skipped.length > 0 && `${plural(skipped.length, 'output')} skipped`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
 function outcomeOf(run: Run): string {
-  const written = run.outputs.filter((output) => output.status === 'written');
-  const rows = written.reduce((sum, output) => sum + (output.rows ?? 0), 0);
-  return run.error ?? (written.length > 0 ? `${plural(rows, 'row')} written` : '');
+  return [run.as_of && `As of ${formatDay(run.as_of)}`, run.error ?? outputsOf(run)]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 const columns: ListColumn<Run>[] = [
@@ -50,11 +64,12 @@ const columns: ListColumn<Run>[] = [
 ];
 
 export function RunTable({ label, runs, fill }: { label: string; runs: Run[]; fill?: boolean }) {
+  const isWide = useIsWide();
   return (
     <ListTable
       label={label}
       rows={runs}
-      columns={columns}
+      columns={columns.filter(({ title }) => isWide || (title !== 'By' && title !== 'Took'))}
       rowKey={linkOf}
       linkOf={linkOf}
       fill={fill}

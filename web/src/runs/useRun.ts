@@ -3,6 +3,8 @@ import { refreshCatalog } from '@/api/cache';
 import { api } from '@/api/client';
 import { useChange, useGet } from '@/api/hooks';
 import type { Run } from '@/api/types';
+import { splitPath, useFolderList } from '@/catalog/folders';
+import { can } from '@/items/rights';
 import { isActive } from './status';
 
 /** Follows a run. When it ends, the rest of the page is brought up to date. */
@@ -17,6 +19,15 @@ export function useRun(id: string | number | undefined) {
     }
   }, [hasEnded]);
   return query;
+}
+
+/** Whether the user may cancel or resume it. */
+export function useMayRun(run: Run): boolean {
+  const [path] = splitPath(run.item.path);
+  return can(
+    useFolderList().find((folder) => folder.path === path),
+    'run',
+  );
 }
 
 export interface Launch {

@@ -1,6 +1,7 @@
 import { createContext, useContext } from 'react';
 import { queryClient } from '@/api/cache';
-import type { User } from '@/api/types';
+import { useGet } from '@/api/hooks';
+import type { Session, User } from '@/api/types';
 
 export const UserContext = createContext<User | null>(null);
 
@@ -12,6 +13,9 @@ export function useUser(): User {
   }
   return user;
 }
+
+/** The installation's time zone. */
+export const useUsualZone = () => useGet<Session>('/session').data?.zone;
 
 /** Forgets all that was read, which the next user may have no right to see. */
 export function changeUser() {

@@ -1,4 +1,5 @@
 import { VisuallyHidden } from '@mantine/core';
+import { useMediaQuery } from '@mantine/hooks';
 import type { Key, MouseEvent, ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import styles from './ListTable.module.css';
@@ -22,6 +23,10 @@ interface Props<T> {
   /** Fill the page and scroll, rather than sit in a box. */
   fill?: boolean;
 }
+
+/** Whether the window has room for every column. */
+export const useIsWide = () =>
+  useMediaQuery('(min-width: 1200px)', true, { getInitialValueInEffect: false });
 
 /** A table of things in the catalog. Users' data is shown by the grid. */
 export function ListTable<T>({ label, rows, columns, rowKey, linkOf, fill }: Props<T>) {

@@ -1,5 +1,6 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { withCode } from './withCode';
 import styles from './tones.module.css';
 
 const icons = { accent: Info, good: CircleCheck, warn: TriangleAlert, bad: CircleAlert };
@@ -22,7 +23,9 @@ export function Notice({ tone, action, band, children }: Props) {
       role={tone === 'bad' ? 'alert' : 'status'}
     >
       <Icon size={15} />
-      <div className={styles.message}>{children}</div>
+      <div className={styles.message}>
+        {typeof children === 'string' ? withCode(children) : children}
+      </div>
       {action}
     </div>
   );

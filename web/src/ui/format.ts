@@ -31,6 +31,10 @@ export function formatInstant(instant: string): string {
   return new Date(instant).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'long' });
 }
 
+export function formatDay(instant: string): string {
+  return new Date(instant).toLocaleDateString(undefined, { dateStyle: 'medium' });
+}
+
 const relative = new Intl.RelativeTimeFormat('en');
 const periods = [
   ['year', 365 * 86_400],
@@ -75,6 +79,10 @@ const spellings: Record<string, string> = {
   url: 'URL',
   xlsx: 'Excel',
 };
+
+/** A label as it stands within a sentence. One such as "SQL script" keeps its capitals. */
+export const inSentence = (label: string) =>
+  label.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase());
 
 /** A name of the API as a label: `ca_cert` is "CA certificate". */
 export function labelOf(name: string): string {

@@ -4,16 +4,18 @@ import { useComputed } from '@/api/hooks';
 import { asText } from '../drafts';
 import { useScope } from '../scope';
 import type { EditorProps } from './editor';
+import { PlaceholderMenu } from './PlaceholderMenu';
 import { MultilineEditor, TextEditor } from './texts';
 
 /** Text with placeholders, and under it what a run that started now would make of them. */
 export function TemplateEditor(props: EditorProps) {
-  const { template: context } = useScope();
-  const [template] = useDebouncedValue(asText(props.value), 250);
-  const use = context?.flow === undefined ? 'source' : 'output';
+  const { template: scope = { zone: props.siblings.zone }, readOnly } = useScope();
+  const context = { ...scope, use: scope.flow === undefined ? 'source' : 'output' };
+  const text = asText(props.value);
+  const [template] = useDebouncedValue(text, 250);
   const resolved = useComputed<{ text: string }>(
     '/placeholders/resolve',
-    /[{}]/.test(template) ? { ...context, use, template } : null,
+    /[{}]/.test(template) ? { ...context, template } : null,
   );
   const description = resolved.data ? (
     <>
@@ -36,7 +38,14 @@ export function TemplateEditor(props: EditorProps) {
   return (
     <Editor
       {...props}
-      frame={{ ...props.frame, description, error: resolved.error?.detail ?? props.frame.error }}
+      frame={{
+        ...props.frame,
+        description,
+        error: resolved.error?.detail ?? props.frame.error,
+        rightSection: !readOnly && (
+          <PlaceholderMenu context={context} onPick={(picked) => props.onChange(text + picked)} />
+        ),
+      }}
     />
   );
 }

@@ -33,7 +33,7 @@ export function ColumnEditor(props: EditorProps) {
     <Select
       {...frame}
       {...pickerOf(columns, asList(value).map(asText))}
-      placeholder={field.required ? 'Choose' : 'None'}
+      placeholder={props.placeholder ?? (field.required ? 'Choose' : 'None')}
       autoSelectOnBlur
       selectFirstOptionOnChange
       clearable={!field.required}

@@ -16,7 +16,13 @@ export interface FieldProps {
 
 export interface EditorProps extends FieldProps {
   /** What goes around the control, as Mantine's inputs take it. */
-  frame: { label: string; description?: ReactNode; title?: string; error?: string };
+  frame: {
+    label: string;
+    description?: ReactNode;
+    title?: string;
+    error?: string;
+    rightSection?: ReactNode;
+  };
   placeholder?: string;
 }
 

@@ -24,12 +24,16 @@ function usePicker(field: Field, chosen: unknown[]) {
     }
   }
   const noun = field.kind?.replace('_', ' ') ?? 'item';
+  const lack =
+    labels.size > 0
+      ? `No such ${noun} that you may use`
+      : `No ${noun} that you may use fits here. Make one with New, in a folder.`;
   return {
     searchable: true,
     selectFirstOptionOnChange: true,
     limit: 200,
     placeholder: chosen.length === 0 ? `Choose a ${noun}` : undefined,
-    nothingFoundMessage: data ? `No such ${noun} that you may use` : 'Loading…',
+    nothingFoundMessage: data ? lack : 'Loading…',
     data: [...labels]
       .map(([value, label]) => ({ value, label }))
       .sort((a, b) => a.label.localeCompare(b.label)),
