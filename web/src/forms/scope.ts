@@ -34,8 +34,11 @@ export function useColumns(place: string): Column[] | undefined {
   return typeof columns === 'function' ? columns(place) : columns;
 }
 
-/** How a message says where its mistake is, which at that very field needs no saying. */
-const whereabouts = /^(Node ".*?", field|The field) "[^"]*": /;
+/** A message less its way of saying where the mistake is, which at that very field is plain. */
+const inPlace = ({ detail }: Fault) =>
+  detail.replace(/^(?:Node ".*?", field|The field) "[^"]*"(: | (?=is missing))/, (_, joint) =>
+    joint === ' ' ? 'This ' : '',
+  );
 
 /** The message of the form's fault, if it is about this place or, with `whole`, a part of it. */
 export function useFault(place: string, value: unknown, whole: boolean): string | undefined {
@@ -48,5 +51,5 @@ export function useFault(place: string, value: unknown, whole: boolean): string 
       (whole && (field.startsWith(`${place}[`) || field.startsWith(`${place}.`))));
   useLayoutEffect(() => (isHere ? claim() : undefined), [isHere, claim]);
   const isEmpty = value == null || (Array.isArray(value) && value.length === 0);
-  return isHere && !(patient && isEmpty) ? fault?.detail.replace(whereabouts, '') : undefined;
+  return fault && isHere && !(patient && isEmpty) ? inPlace(fault) : undefined;
 }

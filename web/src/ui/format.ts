@@ -65,6 +65,7 @@ const spellings: Record<string, string> = {
   json: 'JSON',
   jsonl: 'JSON Lines',
   max: 'maximum',
+  mb: '(MB)',
   min: 'minimum',
   oauth2: 'OAuth2',
   odbc: 'ODBC',
