@@ -52,17 +52,17 @@ test('a model is connected, and answers with its SQL and exact rows', async ({ a
   await expect(page.getByRole('article')).toHaveCount(0);
 });
 
-test('a busy and a stopped model are told of', async ({ app: page }) => {
+test('a busy, a silent and a stopped model are told of', async ({ app: page }) => {
   const model = await startModel(connection);
   await page.goto('/assistant');
   model.script(isBusy(3600));
   await ask(page, 'Anyone there?');
   await expect(page.getByRole('alert')).toContainText('answers 429: Rate limit reached.');
 
-  model.script(calls('search_catalog', {}), isBusy(3600));
+  model.script(calls('search_catalog', {}), staysSilent);
   await button(page, 'Try again').click();
   await expect(page.getByText('Search the catalog')).toBeVisible();
-  await expect(page.getByRole('alert')).toContainText('answers 429');
+  await expect(page.getByRole('alert')).toContainText('The model did not answer within 8 s');
 
   model.script(staysSilent);
   await button(page, 'Try again').click();

@@ -44,9 +44,16 @@ def test_engines(play, postgres):  # noqa: F811
     assert postgres.sql("TABLE low_stock") == [["nut", "2"]]
 
 
-@pytest.mark.parametrize("name", ["editor", "data", "text", "scripts", "automation", "assistant"])
+@pytest.mark.parametrize("name", ["editor", "data", "text", "scripts", "automation"])
 def test_pages(play, name):
     play(name)
+
+
+def test_assistant(play, server):
+    server.stop()
+    server.variables["MILLRACE_ASSISTANT_TIME_LIMIT"] = 8
+    server.start()
+    play("assistant")
 
 
 def test_accessibility(play, server):
