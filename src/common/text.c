@@ -3,6 +3,7 @@
 enum {
     LONGEST_COMPARED_NAME = 128,
     MOST_LISTED_CANDIDATES = 30,
+    MOST_CHOICES_BESIDE_A_GUESS = 16,
 };
 
 /* The fewest insertions, deletions, changes and swaps of neighbours that turn `a` into `b`. */
@@ -68,6 +69,17 @@ char *text_suggestion(const char *wrong, const char *const *candidates)
     }
     g_string_append(sentence, candidates[count] != NULL ? ", …" : ".");
     return g_string_free(sentence, FALSE);
+}
+
+char *text_choices(const char *wrong, const char *const *choices)
+{
+    g_autofree char *suggestion = text_suggestion(wrong, choices);
+    bool is_short = g_strv_length((char **)choices) <= MOST_CHOICES_BESIDE_A_GUESS;
+    if (!is_short || text_nearest(wrong, choices) == NULL) {
+        return g_steal_pointer(&suggestion);
+    }
+    g_autofree char *listed = g_strjoinv(", ", (char **)choices);
+    return g_strdup_printf("%s The choices are: %s.", suggestion, listed);
 }
 
 char *text_number(int64_t number)

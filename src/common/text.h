@@ -12,6 +12,10 @@ const char *text_nearest(const char *wrong, const char *const *candidates);
  * ` Use one of: a, b, c.`, or nothing if there are none. */
 char *text_suggestion(const char *wrong, const char *const *candidates);
 
+/* The same for a closed set of choices. A short one is listed even if a choice is close, since the
+ * nearest in spelling is often not the one that is meant: "min" for "mean". */
+char *text_choices(const char *wrong, const char *const *choices);
+
 /* "1,048,575" */
 char *text_number(int64_t number);
 

@@ -62,6 +62,19 @@ static json_t *validate_value(const Field *field, const json_t *input, Place pla
     return value != NULL ? value : locate_error(place, error);
 }
 
+/* An `id` where the shape has none is a mistake like any other, and names nothing. */
+static bool is_named_by_id(const Field *field, const json_t *element)
+{
+    TRY(field->type == FIELD_OBJECT && json_text(element, "id") != NULL);
+    g_autoptr(GPtrArray) fields = shape_fields(field->shape, element);
+    for (guint i = 0; i < fields->len; i++) {
+        if (g_str_equal(((const Field *)fields->pdata[i])->name, "id")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static json_t *validate_list(const Field *field, const json_t *input, Place place, GError **error)
 {
     g_autoptr(json_t) elements = json_is_array(input) ? json_share(input) : json_pack("[O]", input);
@@ -69,7 +82,7 @@ static json_t *validate_list(const Field *field, const json_t *input, Place plac
     JSON_EACH (element, elements) {
         g_autofree char *way = g_strdup_printf("%s[%zu]", place.way, element_index);
         Place here = place_at(place, way);
-        if (field->type == FIELD_OBJECT && json_text(element, "id") != NULL) {
+        if (is_named_by_id(field, element)) {
             here.node = json_text(element, "id");
             here.node_way_length = strlen(way);
         }
@@ -194,7 +207,7 @@ static bool validate_tags(const Shape *shape, const json_t *input, json_t *objec
             g_ptr_array_add(values, (char *)(*each)->tag_value);
         }
         g_ptr_array_add(values, NULL);
-        g_autofree char *advice = text_suggestion(given ? given : "", (void *)values->pdata);
+        g_autofree char *advice = text_choices(given ? given : "", (void *)values->pdata);
         g_autofree char *way = way_to_member(place, shape->tag);
         if (given == NULL) {
             return refuse(place_at(place, way), error, " is missing.%s", advice);
