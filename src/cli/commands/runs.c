@@ -43,10 +43,15 @@ const Command run_command = {
 
 static void print_runs(const json_t *list)
 {
+    JSON_EACH (run, json_member(list, "items")) {
+        size_t count = json_array_size(json_member(run, "warnings"));
+        json_put(run, "warning_count", count > 0 ? json_integer((json_int_t)count) : json_null());
+    }
     table_print_objects(json_member(list, "items"),
                         TABLE_COLUMNS({"run", "id"}, {"item", "item.path"}, {"status", "status"},
                                       {"started", "started_at"}, {"finished", "finished_at"},
-                                      {"by", "user"}, {"error", "error"}));
+                                      {"by", "user"}, {"warnings", "warning_count"},
+                                      {"error", "error"}));
     report_rest(list, "run");
 }
 

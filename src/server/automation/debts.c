@@ -1,6 +1,7 @@
 #include "server/automation/debts.h"
 
 #include "server/automation/holds.h"
+#include "server/automation/rights.h"
 #include "server/automation/triggers.h"
 #include "server/items/origins/origin.h"
 #include "server/runs/refusals.h"
@@ -128,6 +129,33 @@ static bool check_empty_input(Transaction *transaction, const Item *derived, int
         has_empty, error);
 }
 
+/* With the rights of its last editor, whom a refusal names: its readers may not know them. */
+static bool launch_rebuild(Transaction *transaction, const Vault *vault, const Item *derived,
+                           int64_t *run_id, GError **error)
+{
+    Attempt attempt = {transaction, vault, json_int(derived->row, "updated_by"), "rebuild",
+                       derived};
+    g_autoptr(GError) refusal = NULL;
+    g_autoptr(Actor) editor = actor_load(transaction, attempt.user_id, &refusal);
+    TRY(editor == NULL || rights_check_run(transaction, editor, derived->id, &refusal, error));
+    if (refusal == NULL) {
+        return run_launch_or_record(attempt, NULL, run_id, error);
+    }
+    g_autoptr(json_t) user = catalog_row(
+        transaction, SQL("SELECT name FROM users WHERE id = ?1", attempt.user_id), error);
+    TRY(user);
+    g_autofree char *why =
+        editor == NULL ? g_strdup("was deactivated")
+                       : g_strdup_printf("no longer has the right %s that it takes",
+                                         json_string_value(error_attachment(refusal, "right")));
+    g_clear_error(&refusal);
+    error_set(&refusal, ERROR_FORBIDDEN, NULL,
+              "It is rebuilt with the rights of its last editor, %s, who %s. Save any change to "
+              "it, such as to its description, to have it rebuilt with yours.",
+              json_text(user, "name"), why);
+    return run_record_refusal(attempt, refusal, run_id, error);
+}
+
 static bool pay_rebuild(Transaction *transaction, const Vault *vault, const Item *derived,
                         GError **error)
 {
@@ -150,9 +178,7 @@ static bool pay_rebuild(Transaction *transaction, const Vault *vault, const Item
     TRY(is_premature || json_is_object(data) ||
         check_empty_input(transaction, derived, &is_premature, error));
     int64_t run_id = 0;
-    Attempt attempt = {transaction, vault, json_int(derived->row, "updated_by"), "rebuild",
-                       derived};
-    TRY(is_premature || run_launch_or_record(attempt, NULL, &run_id, error));
+    TRY(is_premature || launch_rebuild(transaction, vault, derived, &run_id, error));
     return settle(transaction, derived, run_id, error);
 }
 

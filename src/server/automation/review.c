@@ -67,7 +67,8 @@ static bool set_trigger(const Review *review, const json_t *settings, GError **e
     return trigger_arm(review->transaction, review->actor->id, item, error);
 }
 
-/* A document that is applied asks for its trigger, also if that has switched itself off. */
+/* A document that is applied asks for its trigger, also if that has switched itself off, or would
+ * at its next firing. */
 static bool revive_trigger(const Review *review, GError **error)
 {
     const Item *item = review->item;
@@ -75,16 +76,20 @@ static bool revive_trigger(const Review *review, GError **error)
         catalog_row(review->transaction,
                     SQL("SELECT off_reason FROM triggers WHERE item_id = ?1", item->id), error);
     TRY(row);
-    if (json_text(row, "off_reason") == NULL) {
+    g_auto(Owner) owner = {0};
+    TRY(json_flag(trigger_settings(item->document), "paused") ||
+        trigger_judge_owner(review->transaction, item, &owner, error));
+    bool is_off = json_text(row, "off_reason") != NULL;
+    if (!is_off && owner.obstacle == NULL) {
         return true;
     }
     g_autoptr(GError) refusal = NULL;
     TRY(rights_check_trigger(review->transaction, review->actor, item->id, &refusal, error));
     json_array_append_new(review->warnings,
-                          json_sprintf("%s: The %s was switched off, and %s. %s", item->path,
-                                       trigger_noun(item),
+                          json_sprintf("%s: The %s %s, and %s. %s", item->path, trigger_noun(item),
+                                       is_off ? "was switched off" : "was unable to run",
                                        refusal != NULL ? "stays so" : "is on again, as yours",
-                                       json_text(row, "off_reason")));
+                                       json_text_or(row, "off_reason", owner.obstacle)));
     return refusal != NULL ||
            (trigger_arm(review->transaction, review->actor->id, item, error) &&
             trigger_audit(review->transaction, review->actor, item, "switch_on", NULL, error));

@@ -87,8 +87,13 @@ json_t *triggers_resume(Transaction *transaction, const Actor *actor, GError **e
     return g_steal_pointer(&resumed);
 }
 
-/* Leaves `*owner` NULL if it had to be switched off. */
-static bool admit_owner(Transaction *transaction, const Item *item, Actor **owner, GError **error)
+void owner_clear(Owner *owner)
+{
+    g_clear_pointer(&owner->obstacle, g_free);
+    g_clear_pointer(&owner->detail, g_free);
+}
+
+bool trigger_judge_owner(Transaction *transaction, const Item *item, Owner *owner, GError **error)
 {
     g_autoptr(json_t) user =
         catalog_row(transaction,
@@ -97,25 +102,24 @@ static bool admit_owner(Transaction *transaction, const Item *item, Actor **owne
                         item->id),
                     error);
     TRY(user);
+    owner->id = json_int(user, "id");
     const char *name = json_text(user, "name");
     if (!json_flag(user, "active")) {
-        g_autofree char *reason = g_strdup_printf("Its owner, %s, was deactivated.", name);
-        return trigger_switch_off(transaction, item, (Explanation){reason}, error);
+        owner->obstacle = g_strdup_printf("Its owner, %s, was deactivated.", name);
+        return true;
     }
-    g_autoptr(Actor) actor = actor_load(transaction, json_int(user, "id"), error);
+    g_autoptr(Actor) actor = actor_load(transaction, owner->id, error);
     g_autoptr(GError) refusal = NULL;
     TRY(actor != NULL && rights_check_trigger(transaction, actor, item->id, &refusal, error));
     if (refusal != NULL) {
-        g_autofree char *reason =
+        owner->obstacle =
             g_strdup_printf("Its owner, %s, no longer has the right %s that it takes.", name,
                             json_string_value(error_attachment(refusal, "right")));
         const char *path = json_string_value(error_attachment(refusal, "path"));
-        g_autofree char *detail = actor_may_at(actor, path, RIGHT_VIEW)
-                                      ? g_strdup_printf("That is on the folder of \"%s\".", path)
-                                      : NULL;
-        return trigger_switch_off(transaction, item, (Explanation){reason, detail}, error);
+        owner->detail = actor_may_at(actor, path, RIGHT_VIEW)
+                            ? g_strdup_printf("That is on the folder of \"%s\".", path)
+                            : NULL;
     }
-    *owner = g_steal_pointer(&actor);
     return true;
 }
 
@@ -123,10 +127,11 @@ bool trigger_fire(Transaction *transaction, const Vault *vault, const Item *item
                   GError **error)
 {
     *firing = (Firing){0};
-    g_autoptr(Actor) owner = NULL;
-    TRY(admit_owner(transaction, item, &owner, error));
-    if (owner == NULL) {
-        return true;
+    g_auto(Owner) owner = {0};
+    TRY(trigger_judge_owner(transaction, item, &owner, error));
+    if (owner.obstacle != NULL) {
+        return trigger_switch_off(transaction, item, (Explanation){owner.obstacle, owner.detail},
+                                  error);
     }
     g_autoptr(Item) target = NULL;
     TRY(item_find(transaction, json_int(item->document, "run") ?: item->id, &target, error));
@@ -144,7 +149,7 @@ bool trigger_fire(Transaction *transaction, const Vault *vault, const Item *item
     }
     g_autoptr(json_t) options = json_object();
     json_share_member(options, trigger_settings(item->document), "params");
-    Attempt attempt = {transaction, vault, owner->id, trigger_noun(item), target};
+    Attempt attempt = {transaction, vault, owner.id, trigger_noun(item), target};
     TRY(run_launch_or_record(attempt, options, &firing->run_id, error));
     return catalog_run(
         transaction, SQL("UPDATE runs SET trigger_id = ?2 WHERE id = ?1", firing->run_id, item->id),

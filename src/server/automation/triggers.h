@@ -39,6 +39,17 @@ bool trigger_audit(Transaction *transaction, const Actor *actor, const Item *ite
                    const char *event, json_t *detail, GError **error);
 
 typedef struct {
+    int64_t id;
+    char *obstacle; /* why it cannot run as them, as the `reason` of an Explanation; or NULL */
+    char *detail;
+} Owner;
+
+void owner_clear(Owner *owner);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Owner, owner_clear)
+
+bool trigger_judge_owner(Transaction *transaction, const Item *item, Owner *owner, GError **error);
+
+typedef struct {
     int64_t run_id;  /* a run that was refused is recorded as failed; 0 if there is none at all */
     int64_t busy_id; /* the run that was in the way; or 0 */
 } Firing;

@@ -33,6 +33,19 @@ void execution_free(Execution *execution)
     g_free(execution);
 }
 
+/* It may have been deleted, or moved out of its user's sight, while the run waited. */
+static bool require_item(Transaction *transaction, const Actor *actor, int64_t id, GError **error)
+{
+    g_autoptr(Item) item = NULL;
+    TRY(item_find(transaction, id, &item, error));
+    if (item == NULL) {
+        return fail(error, ERROR_CONFLICT, "What it runs was deleted while the run waited.");
+    }
+    return actor_may(actor, item->folder, RIGHT_VIEW) ||
+           fail(error, ERROR_FORBIDDEN,
+                "Its user, %s, lost the right to run it while the run waited.", actor->name);
+}
+
 static bool bind_plan(Execution *execution, Transaction *transaction, const json_t *run,
                       GError **error)
 {
@@ -40,7 +53,9 @@ static bool bind_plan(Execution *execution, Transaction *transaction, const json
     const Actor *actor = execution->actor =
         actor_load(transaction, json_int(run, "user_id"), error);
     TRY(actor);
-    TRY(run_require_rights(transaction, actor, json_int(run, "item_id"), execution->plan, error));
+    int64_t item_id = json_int(run, "item_id");
+    TRY(item_id == 0 || require_item(transaction, actor, item_id, error));
+    TRY(run_require_rights(transaction, actor, item_id, execution->plan, error));
     execution->request =
         plan_bind((Binder){transaction, services->vault, actor}, execution->plan, error);
     TRY(execution->request);

@@ -1,5 +1,6 @@
 #include "server/runs/groups.h"
 
+#include "common/text.h"
 #include "server/items/plan.h"
 #include "server/items/pushmail.h"
 #include "server/items/runnable.h"
@@ -138,8 +139,21 @@ bool group_end(Transaction *transaction, int64_t run_id, const GError *failure, 
                        error);
 }
 
-static bool present_cell(Transaction *transaction, const Actor *actor, const json_t *run,
-                         json_t *cell, GError **error)
+/* The warnings themselves stay with the cell's run, whose own rights guard them. */
+static void warn_of_cell(json_t *run, const json_t *cell, int64_t warning_count)
+{
+    const char *path = json_text(json_member(cell, "item"), "path");
+    g_autofree char *name =
+        path != NULL ? g_strdup_printf("\"%s\"", path) : g_strdup("The Pushmail");
+    g_autofree char *count = text_count(warning_count, "warning");
+    json_t *message = json_sprintf("%s left %s, in run %" G_GINT64_FORMAT ".", name, count,
+                                   json_int(cell, "run_id"));
+    json_array_append_new(json_member(run, "warnings"),
+                          json_pack("{sn sn so}", "column", "count", "message", message));
+}
+
+static bool present_cell(Transaction *transaction, const Actor *actor, json_t *run, json_t *cell,
+                         GError **error)
 {
     g_autoptr(json_t) viewable = actor_viewable(actor);
     int64_t item_id = json_int(cell, "item");
@@ -151,12 +165,17 @@ static bool present_cell(Transaction *transaction, const Actor *actor, const jso
                                  item_id, viewable),
                              error)));
     g_autoptr(json_t) own = catalog_row(
-        transaction, SQL("SELECT status FROM runs WHERE id = ?1", json_int(cell, "run_id")), error);
+        transaction,
+        SQL("SELECT status, json_array_length(warnings) AS warning_count FROM runs WHERE id = ?1",
+            json_int(cell, "run_id")),
+        error);
     TRY(own);
     json_set_text(cell, "status",
                   json_text_or(own, "status", run_has_ended(run) ? "SKIPPED" : "UPCOMING"));
     if (json_is_null(own) || (item_id != 0 && json_member(cell, "item") == NULL)) {
         json_put(cell, "run_id", json_null());
+    } else if (json_int(own, "warning_count") > 0) {
+        warn_of_cell(run, cell, json_int(own, "warning_count"));
     }
     return true;
 }

@@ -17,7 +17,7 @@ from automation.pipelines import (
     writer,
 )
 from support import ApiError, require_module
-from support.documents import connection, datasource, numbering
+from support.documents import connection, datasource, flow, numbering, output
 from support.gate import Gate
 
 
@@ -222,3 +222,22 @@ if millrace.state is None:
     travel("02:00")
     assert grid(folder.client.wait(run_id)) == [["SUCCESS"], ["SUCCESS"]]
     assert folder.value("FROM c") == 2
+
+
+def test_a_group_s_run_says_which_cells_warned_to_those_who_may_see_them(server, folder):
+    row = {"id": "row", "op": "sql", "sql": "SELECT 'x' AS n"}
+    columns = [{"name": "n", "type": "INTEGER"}]
+    cast = {"id": "cast", "op": "cast", "columns": columns, "on_error": "set_null"}
+    folder.save(
+        flow("~/lossy", row, cast, output("~/a")),
+        numbering("~/clean", "~/b"),
+        group("open/Both", ["clean", "lossy"]),
+    )
+    run = folder.run("open/Both")
+    message = f'"{folder / "lossy"}" left 1 warning, in run {run["steps"][0][1]["run_id"]}.'
+    assert run["warnings"] == [{"column": None, "count": None, "message": message}]
+    assert message in folder.cli("runs", "--id", run["id"]).stderr
+    heading, _, line = folder.cli("runs", "~/open/Both").stdout.splitlines()
+    assert "warnings" in heading and line.split()[-1] == "1"
+    outsider = server.new_user({folder / "open": "view"})
+    assert outsider.get(f"/api/runs/{run['id']}")["warnings"] == []

@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from automation.pipelines import (
     automation,
     change,
@@ -107,7 +109,7 @@ def test_an_edit_rebuilds_with_its_editor_s_rights_but_an_apply_runs_nothing(ser
 
     server.admin.cli("revoke", elsewhere.path, editor.user["name"], "view")
     [refused] = effects(elsewhere, push(elsewhere, "top", 5))
-    assert refused["status"] == "FAILURE" and "You need VIEW" in refused["error"]
+    assert refused["status"] == "FAILURE" and "no longer has the right VIEW" in refused["error"]
     assert stale_inputs(folder, "next") == ["top"]
     assert stale_inputs(folder.seen_by(editor), "next") == []
 
@@ -206,3 +208,22 @@ def test_pausing_its_schedule_does_not_make_one_its_last_editor(server, folder):
     folder.seen_by(server.new_user({folder.path: "run"})).cli("disable", "~/d")
     hidden.cli("push", "~/t", "-", stdin='[{"n": 2}]')
     assert folder.rows("FROM d ORDER BY n") == [[1], [2]]
+
+
+@pytest.mark.parametrize("why", ["was deactivated", "no longer has the right RUN"])
+def test_a_rebuild_names_the_editor_who_may_no_longer_run_it(server, folder, why):
+    folder.save(datasource("~/top"))
+    push(folder, "top", 1)
+    editor = server.new_user({folder.path: "edit"})
+    folder.seen_by(editor).save(derived("next", "FROM top"))
+    name = editor.user["name"]
+    if why == "was deactivated":
+        server.admin.patch(f"/api/users/{editor.user['id']}", {"active": False})
+    else:
+        server.admin.cli("revoke", folder.path, name, "edit")
+    [refused] = effects(folder, push(folder, "top", 2))
+    assert f"its last editor, {name}, who {why}" in refused["error"]
+
+    server.admin.patch(route(folder, "next"), {"description": "Mine now."})
+    change(folder, "top", 3)
+    assert folder.value("FROM next") == 3

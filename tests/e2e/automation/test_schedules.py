@@ -225,3 +225,16 @@ def test_the_api_says_a_cron_in_words_with_its_next_firings(admin):
     preview = admin.get("/api/cron", **query)
     assert preview["next"] == ["2027-03-28T01:00:00Z", "2027-03-29T00:30:00Z"]
     assert preview["description"].startswith("At 02:30")
+
+
+def test_an_apply_takes_over_a_schedule_only_once_its_owner_cannot_run_it(server, folder):
+    owner = server.new_user({folder.path: "edit"})
+    document = numbering("~/number", "~/a", overwrite=True) | {"schedule": {"cron": "0 6 29 2 *"}}
+    folder.seen_by(owner).save(document)
+    assert folder.save(document)["warnings"] == []
+    assert trigger(folder, "number")["owner"] == owner.user["name"]
+
+    server.admin.patch(f"/api/users/{owner.user['id']}", {"active": False})
+    [warning] = folder.save(document)["warnings"]
+    assert "is on again, as yours" in warning and "was deactivated" in warning
+    assert trigger(folder, "number")["owner"] == "admin"

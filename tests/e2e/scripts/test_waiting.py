@@ -91,3 +91,14 @@ def test_a_later_start_wins_over_a_run_that_waited(folder, scripts):
     folder.cli("resume", run_id)
     assert scripts.finish(run_id)["outputs"][0]["status"] == "superseded"
     assert folder.rows("FROM t") == [["later"]]
+
+
+def test_a_script_that_was_deleted_while_it_waited_goes_no_further(scripts):
+    folder = scripts.folder
+    scripts.save(PAGES)
+    run_id = folder.launch("s")
+    await_pause(scripts, run_id)
+    folder.cli("rm", "~/s")
+    folder.cli("resume", run_id)
+    assert "deleted while the run waited" in folder.client.wait(run_id, "FAILURE")["error"]
+    assert folder.rows("FROM pages") == [[1]]
