@@ -105,7 +105,7 @@ bool actor_require(const Actor *actor, const char *folder, Right right, const ch
     g_autofree char *name = right_spell(right);
     if (folder[0] != '\0' && !actor_may(actor, folder, RIGHT_VIEW)) {
         return fail(error, ERROR_NOT_FOUND,
-                    "There is no folder \"%s\" that you can see. You need %s there to %s.", folder,
+                    "There is no folder \"%s\" that you can see. You need %s on it to %s.", folder,
                     name, purpose);
     }
     g_autofree char *place = path_describe_folder(folder);

@@ -5,6 +5,12 @@
 #include "server/catalog/paths.h"
 #include "server/items/origins/origin.h"
 
+char *code_target_path(const char *folder, const char *name, GError **error)
+{
+    g_autofree char *whole = strchr(name, '/') ? g_strdup(name) : path_join(folder, name);
+    return path_parse_named(whole, error);
+}
+
 static json_t *find_targets(const Draft *draft, GError **error)
 {
     g_autoptr(json_t) names = markers_find(json_text(draft->document, "code"), "write");
@@ -12,14 +18,14 @@ static json_t *find_targets(const Draft *draft, GError **error)
     g_autoptr(json_t) targets = json_object();
     JSON_EACH (each, names) {
         const char *name = json_string_value(each);
-        g_autofree char *whole = strchr(name, '/') ? g_strdup(name) : path_join(folder, name);
-        g_autofree char *path = path_parse_named(whole, error);
+        g_autofree char *path = code_target_path(folder, name, error);
         if (path == NULL) {
             error_attach(error, "field", json_string("code"));
             g_prefix_error(error, "The marker write('%s'): ", name);
             return NULL;
         }
-        json_set_text(targets, name, path);
+        json_set_text(targets, name,
+                      json_text_or(json_member(draft->bindings, "writes"), name, path));
     }
     return g_steal_pointer(&targets);
 }
@@ -31,7 +37,7 @@ bool code_scan(Draft *draft, GError **error)
 }
 
 bool code_keep_targets(Transaction *transaction, json_t *document, const json_t *earlier,
-                       GError **error)
+                       const json_t *given, GError **error)
 {
     bool is_edited = !json_equal(json_member(document, "code"), json_member(earlier, "code"));
     json_t *targets = json_member(document, CODE_TARGETS);
@@ -43,7 +49,8 @@ bool code_keep_targets(Transaction *transaction, json_t *document, const json_t 
         g_autoptr(Item) named = NULL;
         TRY(item_find(transaction, json_integer_value(meant), &followed, error));
         TRY(item_find_by(transaction, path, &named, error));
-        bool is_displaced = is_edited && datasource_is_written(named);
+        bool is_displaced =
+            json_member(given, name) != NULL || (is_edited && datasource_is_written(named));
         if ((followed != NULL || json_is_string(meant)) && !is_displaced) {
             json_object_set(targets, name, meant);
         }

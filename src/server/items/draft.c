@@ -3,6 +3,7 @@
 #include "common/clock.h"
 #include "common/schema/validate.h"
 #include "server/catalog/paths.h"
+#include "server/items/bindings.h"
 #include "server/items/code.h"
 
 void draft_free(Draft *draft)
@@ -11,6 +12,7 @@ void draft_free(Draft *draft)
     g_free(draft->renamed_from);
     json_decref(draft->document);
     json_decref(draft->secrets);
+    json_decref(draft->bindings);
     json_decref(draft->tables);
     json_decref(draft->earlier);
     g_free(draft);
@@ -58,6 +60,7 @@ static json_t *validate(const Kind *kind, const json_t *input, GError **error)
     json_object_del(given, "id");
     json_object_del(given, "version");
     json_object_del(given, "state");
+    json_object_del(given, "bindings");
     if (kind != NULL && json_member(given, "kind") == NULL) {
         json_set_text(given, "kind", kind->name);
     }
@@ -83,6 +86,7 @@ Draft *draft_new(const Kind *kind, const json_t *input, GError **error)
     TRY(take_path(document, "path", &draft->path, error));
     TRY(take_path(document, "renamed_from", &draft->renamed_from, error));
     TRY(check_zone(document, error));
+    TRY(bindings_read(draft, input, error));
     if (json_text_is(document, "description", "")) {
         json_object_del(document, "description");
     }

@@ -11,6 +11,7 @@ typedef struct {
     char *renamed_from; /* or NULL */
     json_t *document;   /* in normal form, less its path and secrets */
     json_t *secrets;    /* those that were given, by field */
+    json_t *bindings;   /* {"reads", "writes"}: paths that were given for names; or NULL */
 
     int64_t id;      /* the item that it changes; 0 for the one at its path, or a new one */
     int64_t version; /* the version that it was made from; 0 for any */

@@ -25,7 +25,10 @@ static bool check_tables(const Staging *staging, const Draft *draft, const char 
     g_autofree char *folder = path_folder(draft->path);
     JSON_EACH (table, draft->tables) {
         const char *name = json_string_value(table);
-        if (table_may_mean(name, path)) {
+        const char *given = json_text(json_member(draft->bindings, "reads"), name);
+        if (given != NULL) {
+            *is_read = *is_read || g_str_equal(given, path);
+        } else if (table_may_mean(name, path)) {
             g_autofree char *near_path = path_join(folder, name);
             g_autoptr(Item) near = NULL;
             TRY(item_find_at(staging->transaction, near_path, &near, error));

@@ -6,7 +6,7 @@ static bool require_place(const Actor *actor, const Kind *kind, const json_t *do
                           const char *path, GError **error)
 {
     g_autofree char *folder = path_folder(path);
-    TRY(actor_require(actor, folder, RIGHT_EDIT, "create, change or move items there", error));
+    TRY(actor_require(actor, folder, RIGHT_EDIT, "create, change or move items", error));
     return kind->check_place == NULL || kind->check_place(actor, document, folder, error);
 }
 
@@ -72,9 +72,17 @@ static bool place(Staging *staging, Entry *entry, GError **error)
 static bool refuse_repeated_paths(const Staging *staging, GError **error)
 {
     g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) old_paths = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < staging->count; i++) {
-        if (!g_hash_table_add(paths, staging->entries[i].draft->path)) {
+        const Draft *draft = staging->entries[i].draft;
+        if (!g_hash_table_add(paths, draft->path)) {
             error_set(error, ERROR_INVALID, "path", "Two documents have this path. Keep one.");
+            return staging_fail(staging, &staging->entries[i], error);
+        }
+        if (draft->renamed_from != NULL && !g_hash_table_add(old_paths, draft->renamed_from)) {
+            error_set(error, ERROR_INVALID, "renamed_from",
+                      "Two documents are renamed from \"%s\". Remove `renamed_from` from one.",
+                      draft->renamed_from);
             return staging_fail(staging, &staging->entries[i], error);
         }
     }

@@ -2,7 +2,8 @@
 #include "server/items/removal.h"
 #include "server/items/staging.h"
 
-static bool prune_kind(Staging *staging, const Kind *kind, const json_t *applied, GError **error)
+static bool prune_kind(Staging *staging, const Kind *kind, const json_t *applied, json_t *removals,
+                       GError **error)
 {
     g_autoptr(json_t) rows =
         catalog_rows(staging->transaction,
@@ -20,11 +21,28 @@ static bool prune_kind(Staging *staging, const Kind *kind, const json_t *applied
                 item_delete(staging->transaction, staging->save->actor, item, error);
             TRY(removal);
             staging_note(staging, item, "deleted");
+            json_array_append(removals, removal);
         } else if (!json_text_is(row, "role", "writes")) {
             json_array_append_new(
                 staging->warnings,
                 json_sprintf("\"%s\" has no document, but is kept: a document uses it.",
                              item->path));
+        }
+    }
+    return true;
+}
+
+/* Only of the readers that were not pruned as well. */
+static bool warn_of_readers(Staging *staging, const json_t *removal, GError **error)
+{
+    JSON_EACH (reader, json_member(removal, "read_by")) {
+        g_autoptr(Item) item = NULL;
+        TRY(item_find(staging->transaction, json_int(reader, "id"), &item, error));
+        if (item != NULL) {
+            json_array_append_new(staging->warnings,
+                                  json_sprintf("\"%s\" is deleted, but \"%s\" uses it.",
+                                               json_text(json_member(removal, "deleted"), "path"),
+                                               item->path));
         }
     }
     return true;
@@ -41,8 +59,12 @@ bool staging_prune(Staging *staging, GError **error)
     while (kinds[count] != NULL) {
         count++;
     }
+    g_autoptr(json_t) removals = json_array();
     while (count-- > 0) {
-        TRY(prune_kind(staging, kinds[count], applied, error));
+        TRY(prune_kind(staging, kinds[count], applied, removals, error));
+    }
+    JSON_EACH (removal, removals) {
+        TRY(warn_of_readers(staging, removal, error));
     }
     return true;
 }

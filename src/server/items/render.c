@@ -1,6 +1,7 @@
 #include "server/items/render.h"
 
 #include "server/access/vault.h"
+#include "server/items/bindings.h"
 #include "server/items/code.h"
 #include "server/items/links.h"
 #include "server/items/references.h"
@@ -86,17 +87,19 @@ json_t *items_export(Transaction *transaction, const Actor *actor, const char *f
         }
         g_autoptr(json_t) rows =
             catalog_rows(transaction,
-                         SQL("SELECT path, document FROM placed_items WHERE kind = ?1"
+                         SQL("SELECT * FROM placed_items WHERE kind = ?1"
                              " AND is_within(folder, ?2)"
                              " AND " SQL_MAY_VIEW("folder", "?3") " ORDER BY path",
                              (*kind)->name, folder, viewable),
                          error);
         TRY(rows);
         JSON_EACH (row, rows) {
-            json_t *document = document_render(transaction, actor, json_member(row, "document"),
-                                               json_text(row, "path"), error);
+            g_autoptr(Item) item = item_from_row(row);
+            json_t *document =
+                document_render(transaction, actor, item->document, item->path, error);
             TRY(document);
             json_array_append_new(documents, document);
+            TRY(bindings_spell(transaction, actor, item, document, error));
         }
     }
     return g_steal_pointer(&documents);

@@ -1,6 +1,7 @@
 /* Stores each placed draft of a save as its item's next version. */
 #include "server/access/audit.h"
 #include "server/catalog/paths.h"
+#include "server/items/bindings.h"
 #include "server/items/code.h"
 #include "server/items/links.h"
 #include "server/items/origins/origin.h"
@@ -38,13 +39,15 @@ static json_t *bind_tables(const Staging *staging, const Entry *entry, GError **
                            bindings),
                        &deleted, error));
     bool is_moved = entry->before != NULL && !g_str_equal(entry->before->path, draft->path);
-    if (g_strcmp0(sql, text_with_tables(draft->kind, draft->document)) == 0 &&
-        (deleted == 0 || is_moved)) {
-        return json_share(bindings);
-    }
+    bool is_same = g_strcmp0(sql, text_with_tables(draft->kind, draft->document)) == 0;
     g_autofree char *folder = path_folder(draft->path);
-    TableScope scope = {staging->transaction, staging->save->actor, folder, bindings,
-                        draft->kind == &script_kind};
+    TableScope scope = {staging->transaction,
+                        staging->save->actor,
+                        folder,
+                        bindings,
+                        .is_code = draft->kind == &script_kind,
+                        .given = json_member(draft->bindings, "reads"),
+                        .keeps_earlier = is_same && (deleted == 0 || is_moved)};
     return tables_bind(scope, draft->tables, error);
 }
 
@@ -104,12 +107,13 @@ static bool store(Staging *staging, Entry *entry, GError **error)
     const Draft *draft = entry->draft;
     const Save *save = staging->save;
     Transaction *transaction = staging->transaction;
+    TRY(bindings_check_names(draft, error));
     TRY(reload_document(staging, entry, error));
     const Item *before = entry->before;
 
     g_autoptr(json_t) document = json_deep_copy(draft->document);
     TRY(code_keep_targets(transaction, document, json_member(earlier_version(entry), "document"),
-                          error));
+                          json_member(draft->bindings, "writes"), error));
     Resolver resolver = {transaction, save->actor, entry->id};
     TRY(references_resolve(resolver, &item_shape, document, error));
     g_autoptr(json_t) bindings = bind_tables(staging, entry, error);

@@ -2,6 +2,7 @@
 
 #include "common/text.h"
 #include "server/catalog/paths.h"
+#include "server/items/kind.h"
 
 json_t *tables_parse(Desk *desk, Descriptor client, const json_t *queries, GError **error)
 {
@@ -91,8 +92,34 @@ static bool refuse_missing(TableScope scope, const char *name, GError **error)
                       excerpt, scope.is_code ? "" : " in double quotes");
 }
 
+/* A datasource that was deleted stays bound, as long as nothing else has its path. */
+static bool bind_given(TableScope scope, const char *name, json_t *bindings, GError **error)
+{
+    const char *path = json_text(scope.given, name);
+    g_autoptr(Item) item = NULL;
+    TRY(item_find_at(scope.transaction, path, &item, error));
+    int64_t id = item_is(item, &datasource_kind) ? item->id : json_int(scope.earlier, name);
+    g_autofree char *found = id != 0 ? item_last_path(scope.transaction, id, error) : g_strdup("");
+    TRY(found);
+    if (!g_str_equal(found, path) || !actor_may_at(scope.actor, path, RIGHT_VIEW)) {
+        return fail_field(error, ERROR_INVALID, "bindings",
+                          "The field \"bindings\": There is no datasource \"%s\". Give the path "
+                          "of the one that \"%s\" is to mean.",
+                          path, name);
+    }
+    json_set_int(bindings, name, id);
+    return true;
+}
+
 static bool bind_table(TableScope scope, const char *name, json_t *bindings, GError **error)
 {
+    if (json_member(scope.given, name) != NULL) {
+        return bind_given(scope, name, bindings, error);
+    }
+    if (scope.keeps_earlier && json_member(scope.earlier, name) != NULL) {
+        json_share_member(bindings, scope.earlier, name);
+        return true;
+    }
     g_autoptr(json_t) found = best_candidates(scope, name, error);
     TRY(found);
     if (json_array_size(found) == 1) {

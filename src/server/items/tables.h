@@ -16,6 +16,8 @@ typedef struct {
     const char *folder;    /* where a bare name is looked for first; or NULL */
     const json_t *earlier; /* bindings that hold for a name which now means nothing; or NULL */
     bool is_code;          /* the names stand in a script's markers */
+    const json_t *given;   /* by name, the path that it is to mean; or NULL */
+    bool keeps_earlier;    /* `earlier` also holds for a name which now means something else */
 } TableScope;
 
 /* Returns the id of each name. A datasource that the actor may not read is missing. */

@@ -124,3 +124,83 @@ def test_a_writer_and_its_reader_can_gain_a_column_together(folder):
     folder.run("s")
     folder.run("f")
     assert list(folder.types("b")) == ["x", "y"]
+
+
+def export(folder):
+    return folder.client.get("/api/export", folder=folder.path)["documents"]
+
+
+def test_an_export_keeps_what_names_mean_after_renames(folder):
+    code = "# Reads and writes by marker.\n\"{{ ref('a') }}\", \"{{ write('out') }}\""
+    folder.save(
+        datasource("~/a"),
+        datasource("~/out"),
+        datasource("~/same"),
+        script("~/query", "FROM a, same"),
+        {"kind": "script", "path": "~/code", "language": "python", "code": code},
+        {**datasource("~/view"), "source": {"type": "derived", "sql": "FROM out"}},
+    )
+    folder.cli("mv", "~/a", '~/old/a "1"')
+    folder.cli("mv", "~/out", "~/result")
+    folder.save(datasource("~/a"))
+    documents = export(folder)
+    read = {"a": folder / 'old/a "1"'}
+    assert {each["path"]: each["bindings"] for each in documents if "bindings" in each} == {
+        folder / "view": {"reads": {"out": folder / "result"}},
+        folder / "query": {"reads": read},
+        folder / "code": {"reads": read, "writes": {"out": folder / "result"}},
+    }
+    assert set(actions(folder.save(*documents)).values()) == {"unchanged"}
+
+    apply(folder, prune=folder.path)
+    assert set(actions(folder.save(*documents)).values()) == {"created"}
+    assert export(folder) == documents
+
+    folder.cli("rm", '~/old/a "1"')
+    assert set(actions(folder.save(*export(folder))).values()) == {"unchanged"}
+
+
+def test_bindings_change_what_a_name_means_and_tell_nothing_hidden(server, folder):
+    hidden = server.new_folder()
+    hidden.save(datasource("~/b"))
+    folder.save(datasource("~/a"), script("~/query", "FROM a"))
+    bound = script("~/query", "FROM a", bindings={"reads": {"a": hidden / "b"}})
+    editor = folder.seen_by(server.new_user({folder.path: "edit"}))
+    with pytest.raises(ApiError, match="There is no datasource"):
+        editor.save(bound)
+    with pytest.raises(ApiError, match='reads no table by the name "a"'):
+        folder.save(bound | {"sql": "SELECT 1"})
+
+    assert actions(folder.save(bound)) == {"query": "updated"}
+    assert [each["path"] for each in folder.item("query")["state"]["reads"]] == [hidden / "b"]
+    assert "bindings" not in export(editor)[-1]
+    assert set(actions(editor.save(*export(editor))).values()) == {"unchanged"}
+
+
+def test_pruning_names_the_readers_that_it_leaves_behind(folder):
+    folder.save(datasource("~/in/a"), script("~/in/goes", "FROM a"))
+    folder.save(copying("~/stays", "~/in/a", "~/b"))
+    assert apply(folder, prune="~/in")["warnings"] == [
+        f'"{folder / "in/a"}" is deleted, but "{folder / "stays"}" uses it.'
+    ]
+
+
+def test_one_item_cannot_be_renamed_to_two_paths(folder):
+    folder.save(datasource("~/a"))
+    with pytest.raises(ApiError, match="Two documents are renamed from"):
+        folder.save(datasource("~/b", renamed_from="~/a"), datasource("~/c", renamed_from="~/a"))
+
+
+def test_a_stray_id_within_a_node_does_not_hide_which_node_is_wrong(folder):
+    row = {"id": "row", "op": "sql", "sql": "SELECT 1 AS id"}
+    nodes = [row, {"id": "named", "op": "rename", "columns": {"id": "k"}}]
+    message = r'Node "named", field "columns\[0\].id" is unknown. Use one of: from, to'
+    with pytest.raises(ApiError, match=message):
+        folder.save(flow("~/f", *nodes))
+    with pytest.raises(ApiError, match=message):
+        folder.client.post("/api/flows/preview", {"nodes": nodes, "node": "named"})
+
+
+def test_a_wrong_choice_gets_the_short_list_beside_the_guess(folder):
+    with pytest.raises(ApiError, match=r'"flow"\? The choices are: connection, datasource, '):
+        folder.save({"kind": "flwo", "path": "~/x"})

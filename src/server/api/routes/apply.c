@@ -40,8 +40,10 @@ static const Shape export_query = {
 
 static const Shape exported_shape = {
     .name = "Exported",
-    .fields = FIELDS({"documents", FIELD_OBJECT, "By kind, then by path; with no secrets.",
-                      ALWAYS_LIST, .shape = &item_shape}),
+    .fields = FIELDS(
+        {"documents", FIELD_OBJECT,
+         "By kind, then by path; with no secrets, and with `bindings` where a name needs them.",
+         ALWAYS_LIST, .shape = &item_shape}),
 };
 
 static json_t *apply_documents(Request *request, GError **error)

@@ -74,7 +74,7 @@ static bool require_parent(const Request *request, const char *path, GError **er
 {
     g_autofree char *parent = path_folder(path);
     return actor_require(request->actor, parent, RIGHT_EDIT,
-                         "create, move or delete a folder there", error);
+                         "create, move or delete a folder in it", error);
 }
 
 static char *wanted_path(const Request *request, GError **error)

@@ -13,8 +13,10 @@ static bool check_proposable(const Draft *draft, GError **error)
         return fail(error, ERROR_INVALID,
                     "A connection cannot be proposed. The user must make or change it.");
     }
-    return (draft->renamed_from == NULL && !json_flag(draft->document, "unfinished")) ||
-           fail(error, ERROR_INVALID, "A proposal may not have renamed_from or unfinished.");
+    return (draft->renamed_from == NULL && draft->bindings == NULL &&
+            !json_flag(draft->document, "unfinished")) ||
+           fail(error, ERROR_INVALID,
+                "A proposal may not have renamed_from, bindings or unfinished.");
 }
 
 static bool add_drafts(GPtrArray *drafts, const json_t *documents, GError **error)
