@@ -137,10 +137,17 @@ Encoder postgresql_encoder(const Column *column);
 
 /* decoders.c */
 
+/* Gives the column the type and the decoder of its `native_type`, or returns false for lack of one.
+ * That of a numeric depends on its modifier, and is not set here. */
+bool postgresql_set_counterpart(Column *column);
+bool postgresql_decode_money(Column *column, idx_t row, Cell cell);
+bool postgresql_decode_numeric(Column *column, idx_t row, Cell cell);
+
+/* types.c */
+
 /* Gives the column the type that stands for its `native_type` with this modifier. Returns false if
  * the server must send its values as text. */
 bool postgresql_type_column(Column *column, int modifier);
-bool postgresql_decode_money(Column *column, idx_t row, Cell cell);
 
 static inline char *put_uint16(char *at, uint16_t value)
 {
