@@ -16,6 +16,7 @@ typedef struct {
 typedef enum {
     CELL_NULL,
     CELL_TEXT,   /* as a person may have spelled a number or a date */
+    CELL_LABEL,  /* a spreadsheet's text cell: the same, but a number in it is warned of */
     CELL_NUMBER, /* a number of the format's own, spelled as in JSON */
     CELL_QUOTED, /* text in a format that has numbers too, so one in it may be a code */
     CELL_STRING, /* meant as text: only a date in ISO 8601 is read as anything else */
@@ -41,6 +42,12 @@ typedef struct {
     const char *unit; /* "line" or "row" */
     int64_t number;
 } Place;
+
+/* Whether a person may have spelled a number or a time in it. */
+static inline bool cell_is_spelled(const Cell *cell)
+{
+    return cell->kind == CELL_TEXT || cell->kind == CELL_LABEL || cell->kind == CELL_QUOTED;
+}
 
 static inline Span span_of(const char *text)
 {

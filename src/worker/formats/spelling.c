@@ -68,7 +68,7 @@ bool spelling_read_number(const Spelling *spelling, const Cell *cell, Reading re
         return is_number;
     }
     char guess = reading == READ_DECIMAL_POINT ? '.' : ',';
-    TRY(cell->kind == CELL_TEXT || cell->kind == CELL_QUOTED);
+    TRY(cell_is_spelled(cell));
     TRY(number_read(cell->text, spelling->decimal != '\0' ? spelling->decimal : guess, number));
     number->is_doubtful |= cell->kind == CELL_QUOTED;
     return true;
@@ -90,7 +90,7 @@ bool spelling_read_date(const Spelling *spelling, const Cell *cell, Reading read
 bool spelling_is_boolean(const Cell *cell)
 {
     bool may_be = span_length(cell->text) > 0 && g_ascii_isalpha(*cell->text.start);
-    return may_be && cell->kind == CELL_TEXT &&
+    return may_be && (cell->kind == CELL_TEXT || cell->kind == CELL_LABEL) &&
            (span_is(cell->text, "true") || span_is(cell->text, "false"));
 }
 

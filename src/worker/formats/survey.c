@@ -30,6 +30,7 @@ void survey_free(Survey *survey)
     }
     g_free(survey->doubtful);
     g_free(survey->like_code);
+    g_free(survey->label);
     g_free(survey->with_unit);
     g_free(survey->with_other_unit);
     g_free(survey->with_offset);
@@ -93,6 +94,9 @@ static void note_number(Survey *survey, const Number *number, const Cell *cell, 
         survey->unit = survey->unit_count++ == 0 ? number->unit : survey->unit;
         keep_example(number->unit == survey->unit ? &survey->with_unit : &survey->with_other_unit,
                      cell, place);
+    } else if (cell->kind == CELL_LABEL) {
+        survey->label_count++;
+        keep_example(&survey->label, cell, place);
     }
 }
 
@@ -208,7 +212,7 @@ static unsigned try_readings(Survey *survey, const Spelling *spelling, const Cel
     if (!dates_first && (readings == 0 || may_be_both)) {
         readings |= try_date(survey, spelling, cell, place);
     }
-    if (readings != 0 || (cell->kind != CELL_TEXT && cell->kind != CELL_QUOTED)) {
+    if (readings != 0 || !cell_is_spelled(cell)) {
         return readings;
     }
     Moment time;

@@ -27,7 +27,9 @@ typedef struct {
     int64_t serial_count; /* from 30000 to 59999: days from 1982 to 2064 to a spreadsheet */
     int64_t doubtful_count;
     Example doubtful;
-    Example like_code; /* one that is a code, or like an article */
+    Example like_code;   /* one that is a code, or like an article */
+    int64_t label_count; /* of numbers with no unit in a spreadsheet's text cells */
+    Example label;
     const char *unit;
     int64_t unit_count;
     Example with_unit;

@@ -145,8 +145,15 @@ static Verdict keep_as_text(Job *job, const char *column, int64_t count, const c
     return text_verdict;
 }
 
-static void warn_of_unit(Job *job, const char *column, const Survey *survey)
+static void warn_of_lost_text(Job *job, const char *column, const Survey *survey)
 {
+    if (survey->label != NULL) {
+        job_warn(job, column, survey->label_count,
+                 "In the column \"%s\", text cells such as %s were read as numbers. In "
+                 "column_types, give it the type VARCHAR to keep the text, or a number's type to "
+                 "confirm that.",
+                 column, survey->label);
+    }
     if (survey->unit != NULL) {
         job_warn(job, column, survey->unit_count,
                  "In the column \"%s\", values such as %s were read as numbers%s. To keep the "
@@ -182,7 +189,7 @@ static Verdict number_verdict(Job *job, const char *column, const Survey *survey
                      column);
         }
     }
-    warn_of_unit(job, column, survey);
+    warn_of_lost_text(job, column, survey);
     return verdict;
 }
 
@@ -277,6 +284,6 @@ bool verdict_check_held(Job *job, const char *column, const Survey *survey, cons
             "that as a number.",
             column, type, survey->like_code);
     }
-    warn_of_unit(job, column, survey);
+    warn_of_lost_text(job, column, survey);
     return true;
 }

@@ -139,7 +139,7 @@ static bool end_cell(SheetParser *sheet, GError **error)
     const Workbook *workbook = sheet->workbook;
     GString *texts = sheet->texts;
     sheet->is_in_cell = false;
-    KeptCell cell = {sheet->start, .kind = CELL_TEXT, .column = sheet->column};
+    KeptCell cell = {sheet->start, .kind = CELL_LABEL, .column = sheet->column};
     if (texts->len == sheet->start) {
         if (!sheet->has_formula || (sheet->has_value && sheet->stored == STORED_TEXT)) {
             return true;

@@ -30,6 +30,17 @@ def test_cells_keep_their_types_and_their_columns(preview):
     assert "Set skip to 2" in table.warning()
 
 
+def test_text_cells_that_become_numbers_are_counted(preview):
+    book = saved({"Data": [["version", "zip", "n"], ["1.10", "00144", 1], ["1.1", "20121", 2]]})
+
+    table = preview(book, "a.xlsx")
+    assert table.rows == [["1.10", "00144", 1], ["1.10", "20121", 2]]
+    assert '"version", text cells such as "1.10" (row 2) were read as numbers' in table.warning()
+    for given, second in [("VARCHAR", "1.1"), ("DECIMAL(3,2)", "1.10")]:
+        table = preview(book, "a.xlsx", column_types={"version": given})
+        assert table.rows[1][0] == second and not table.warnings
+
+
 def test_a_number_means_what_its_format_shows(preview):
     cases = [
         (14, "45000.75", "2023-03-15T18:00:00"),
