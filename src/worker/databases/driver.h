@@ -82,6 +82,9 @@ struct Driver {
     /* The next row as a cell for each column, good until the next call; NULL after the last. */
     bool (*fetch)(Session *session, const Cell **row, GError **error);
 
+    /* Optional. Gives the `columns` of the quoted `table` the rules that only its catalog tells. */
+    bool (*find_rules)(Session *session, const char *table, GPtrArray *columns, GError **error);
+
     /* Inserts all the rows by the fastest way, or fails. None may be changed or left out. */
     bool (*load)(Session *session, const Load *load, GError **error);
 };

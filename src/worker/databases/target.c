@@ -72,6 +72,9 @@ bool target_describe(Target *target, GError **error)
     g_autoptr(GPtrArray) columns =
         session_describe(target->session, target_mark(target, "into"), error);
     TRY(columns != NULL && find_instants(target, columns, error));
+    const Driver *driver = target->session->driver;
+    TRY(driver->find_rules == NULL ||
+        driver->find_rules(target->session, target_mark(target, "into"), columns, error));
     target->columns = g_steal_pointer(&columns);
     return true;
 }

@@ -90,6 +90,32 @@ def test_what_the_server_would_only_warn_of_fails_the_write(my):
     assert my.rows(columns="name") == [["old"]]
 
 
+def test_what_the_server_would_change_with_no_warning_is_refused(my):
+    odd = ["it's", "a\\0", "{value}", "(.)", "x\ny", "é😀", "?", "7", ""]
+    members = ", ".join(map(my.server.literal, ["a", "b", *odd]))
+    columns = f"id INT, e ENUM({members}), s SET('a', 'b', 'c.'), c CHAR(3), y YEAR"
+    my.create("t", f"{columns}, twice INT AS (2 * id) VIRTUAL")
+
+    for value, words in [
+        ("2 AS e", """"e" has the value "2", which the table's enum('a','b',"""),
+        ("'A' AS e", "Spell it as the table does"),
+        ("'a ' AS e", "Spell it as the table does"),
+        ("3 AS s", '"s" has the value "3"'),
+        ("'b,a' AS s", "in that order"),
+        ("'a,a' AS s", "in that order"),
+        ("'a ' AS c", "CHAR column would drop"),
+        ("5 AS twice", '"twice" has the value "5", which the table would replace'),
+    ]:
+        assert words in my.write_failure(f"SELECT 1 AS id, {value}", "append")
+
+    sets = ["", "a", "a,c.", "a,b,c.", "b"]
+    rows = [[str(i), e, sets[i % 5], " a", "0000"] for i, e in enumerate(odd)]
+    quoted = [(i, e.replace("'", "''"), s) for i, e, s, _, _ in rows]
+    listed = ", ".join(f"({i}, '{e}', '{s}', ' a', 0)" for i, e, s in quoted)
+    my.write(f"FROM (VALUES {listed}, (9, NULL, NULL, NULL, NULL)) t(id, e, s, c, y)", "append")
+    assert my.rows(columns="id, e, s, c, y") == [*rows, ["9", None, None, None, None]]
+
+
 def test_keys_that_the_collation_takes_for_one_are_refused(my):
     my.create("t", "id TEXT COLLATE utf8mb4_general_ci, n INT", ["a", 0])
 

@@ -160,6 +160,7 @@ static const Driver mysql_driver = {
     .transact = session_transact_by_sql,
     .start = mysql_session_start,
     .fetch = mysql_session_fetch,
+    .find_rules = mysql_find_rules,
     .load = mysql_session_load,
 };
 

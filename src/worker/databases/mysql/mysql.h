@@ -49,6 +49,9 @@ bool mysql_session_load(Session *session, const Load *load, GError **error);
 /* Has the connection answer every request for a local file with a refusal. */
 void mysql_refuse_files(MYSQL *connection);
 
+/* rules.c */
+bool mysql_find_rules(Session *session, const char *table, GPtrArray *columns, GError **error);
+
 /* types.c */
 
 /* Gives the column its type, and the bind the form in which its decoder wants a value. */

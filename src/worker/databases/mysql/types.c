@@ -108,8 +108,16 @@ static void type_string(Column *column, const MYSQL_FIELD *field)
                                    "is not as long as the table's BINARY column, and would be "
                                    "padded or cut. Make that a VARBINARY"};
     }
-    column->is_long = field->length > INDEXED_CHARACTERS * (is_binary ? 1 : BYTES_PER_CHARACTER) &&
-                      (field->flags & (ENUM_FLAG | SET_FLAG)) == 0;
+    bool has_members = (field->flags & (ENUM_FLAG | SET_FLAG)) != 0;
+    if (has_members && !is_binary) {
+        column->native_type = field->flags & SET_FLAG ? MYSQL_TYPE_SET : MYSQL_TYPE_ENUM;
+    } else if (!is_binary && field->type == MYSQL_TYPE_STRING) {
+        column->rule = (ValueRule){"NOT ends_with({value}, ' ')",
+                                   "ends in a space that the table's CHAR column would drop. Trim "
+                                   "it in the flow, or make that a VARCHAR"};
+    }
+    column->is_long =
+        field->length > INDEXED_CHARACTERS * (is_binary ? 1 : BYTES_PER_CHARACTER) && !has_members;
 }
 
 static bool type_counterpart(Column *column, const MYSQL_FIELD *field, MYSQL_BIND *bind)
@@ -144,6 +152,7 @@ void mysql_type_column(Column *column, const MYSQL_FIELD *field, MYSQL_BIND *bin
         type_string(column, field);
     }
     if (field->type == MYSQL_TYPE_YEAR) {
+        column->text = "printf('%04d', {value})"; /* the text 0 is the year 2000 */
         column->rule = (ValueRule){"{value} NOT BETWEEN 1 AND 99",
                                    "a YEAR would take for another. Give it four digits"};
     }
