@@ -66,6 +66,28 @@ def test_a_list_must_fit_the_elements_of_an_array(house):
     assert house.rows(columns="toString(small), toString(grid)") == [["[1,255]", "[[0.5],[]]"]]
 
 
+def test_a_list_of_texts_or_dates_goes_into_an_array(house):
+    columns = "tags Array(Nullable(String)), none Array(String), raw Array(String)"
+    house.create("t", f"id Int32, {columns}, days Array(Date), ids Array(UUID)")
+    uuid = "ffffffff-0000-0000-0000-000000000001"
+
+    house.write(
+        rf"""SELECT 1 AS id, ['a''b', '\n', NULL, 'NULL', '', 'é",'] AS tags, []::TEXT[] AS none,
+        ['\xFF\x5C\x27'::BLOB] AS raw, [DATE '2026-03-01'] AS days, ['{uuid}'::UUID] AS ids""",
+        "append",
+    )
+    read = "toString(tags), toString(none), hex(raw[1]), toString(days), toString(ids)"
+    assert house.rows(columns=read) == [
+        [
+            r"""['a\'b','\\n',NULL,'NULL','','é",']""",
+            "[]",
+            "FF5C27",
+            "['2026-03-01']",
+            f"['{uuid}']",
+        ]
+    ]
+
+
 def test_a_table_that_cannot_be_rebuilt_only_takes_appends(house):
     house.sql("CREATE TABLE t (id Int32) ENGINE = Null")
 

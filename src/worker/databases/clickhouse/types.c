@@ -170,6 +170,26 @@ static bool take_wrapper(const char **type, const char *wrapper)
     return true;
 }
 
+/* A list as JSON is an array's text but for its quotes. A BLOB's text has ClickHouse's escapes. */
+static const char quoted_list_text[] =
+    "'[' || array_to_string(list_transform({value}, lambda element: coalesce('''' || "
+    "CASE typeof(element) WHEN 'BLOB' THEN element::VARCHAR "
+    "ELSE regexp_replace(element::VARCHAR, '[\\\\'']', '\\\\\\0', 'g') END || '''', 'NULL')), "
+    "',') || ']'";
+
+static void type_array(Column *column, const char *type, bool is_old)
+{
+    int depth = 0;
+    while (take_wrapper(&type, "Array(")) {
+        depth++;
+    }
+    Column *element = column_add_element(column);
+    clickhouse_type_column(element, type, is_old);
+    bool is_quoted = element->takes_bytes || element->native_type == LAYOUT_DAYS ||
+                     element->native_type == LAYOUT_UUID;
+    column->list_text = is_quoted && depth == 1 ? quoted_list_text : NULL;
+}
+
 void clickhouse_type_column(Column *column, const char *type, bool is_old)
 {
     take_wrapper(&type, "LowCardinality(");
@@ -189,8 +209,6 @@ void clickhouse_type_column(Column *column, const char *type, bool is_old)
         type_as_text(column, name);
     }
     if (g_str_has_prefix(type, "Array(")) {
-        while (take_wrapper(&type, "Array(")) {
-        }
-        clickhouse_type_column(column_add_element(column), type, is_old);
+        type_array(column, type, is_old);
     }
 }
