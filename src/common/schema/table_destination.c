@@ -18,7 +18,9 @@ const Shape table_destination_shape = {
         {"keys", FIELD_TEXT, "The columns that identify a row, to upsert by.", FIELD_LIST,
          .editor = "column"},
         {"where", FIELD_SQL,
-         "The slice to replace, or the rows to add, as in updated_at > max($target.updated_at)."},
+         "For replace, the slice, in the database's own SQL. For incremental, the rows to add, as "
+         "in "
+         "updated_at > max($target.updated_at)."},
         {"post_sql", FIELD_SQL, "Statements to run after the rows, in the same transaction.",
          .editor = "multiline"}),
 };

@@ -5,28 +5,68 @@
 #include "worker/engine/cast.h"
 #include "worker/engine/types.h"
 
-Column *fitting_find_column(const GPtrArray *table_columns, const char *name,
-                            const char *table_name, GError **error)
+enum {
+    MOST_NAMES_SHOWN = 20
+};
+
+Column *fitting_find_column(const GPtrArray *table_columns, const char *name)
 {
-    g_autofree const char **names = g_new0(const char *, table_columns->len + 1);
     Column *found = NULL;
     for (guint i = 0; i < table_columns->len; i++) {
         Column *column = table_columns->pdata[i];
-        names[i] = column->name;
         if (g_str_equal(column->name, name) ||
             (found == NULL && g_ascii_strcasecmp(column->name, name) == 0)) {
             found = column;
         }
     }
-    if (found != NULL) {
-        return found;
+    return found;
+}
+
+/* ` Did you mean "price"?`, among the table's columns that none of the `found` is; or "". */
+static char *suggest_column(const GPtrArray *table_columns, GPtrArray *found, const char *name)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (guint i = 0; i < table_columns->len; i++) {
+        const Column *column = table_columns->pdata[i];
+        if (!g_ptr_array_find(found, column, NULL)) {
+            g_strv_builder_add(builder, column->name);
+        }
     }
-    const char *nearest = text_nearest(name, names);
-    g_autofree char *guess = nearest != NULL ? g_strdup_printf(", only \"%s\"", nearest) : NULL;
+    g_auto(GStrv) unused = g_strv_builder_end(builder);
+    const char *nearest = text_nearest(name, (const char *const *)unused);
+    return nearest != NULL ? g_strdup_printf(" Did you mean \"%s\"?", nearest) : g_strdup("");
+}
+
+GPtrArray *fitting_find_columns(const GPtrArray *table_columns, const json_t *names,
+                                const char *table_name, GError **error)
+{
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    g_autoptr(GString) missing = g_string_new(NULL);
+    const char *last = NULL;
+    int count = 0;
+    JSON_EACH (name, names) {
+        Column *column = fitting_find_column(table_columns, json_string_value(name));
+        if (column != NULL) {
+            g_ptr_array_add(found, column);
+        } else if (++count <= MOST_NAMES_SHOWN) {
+            last = json_string_value(name);
+            g_string_append_printf(missing, count == 1 ? "\"%s\"" : ", \"%s\"", last);
+        }
+    }
+    if (count == 0) {
+        return g_steal_pointer(&found);
+    }
+    if (count == 1) {
+        g_autofree char *suggestion = suggest_column(table_columns, found, last);
+        return fail_null(error, ERROR_INVALID,
+                         "The table %s has no column %s.%s Drop or rename it in the flow, or add "
+                         "it to the table.",
+                         table_name, missing->str, suggestion);
+    }
     return fail_null(error, ERROR_INVALID,
-                     "The table %s has no column \"%s\"%s. Drop or rename it in the flow, or add "
-                     "it to the table.",
-                     table_name, name, guess != NULL ? guess : "");
+                     "The table %s lacks %d columns: %s%s. Drop or rename them in the flow, or add "
+                     "them to the table.",
+                     table_name, count, missing->str, count > MOST_NAMES_SHOWN ? ", …" : "");
 }
 
 static bool is_time_and_interval(const char *one, const char *other)

@@ -4,10 +4,12 @@
 
 #include "worker/databases/session.h"
 
-/* The table's column of this name: that of the same case, or else of any. Fails for one that
- * `table_name` lacks. Borrowed. */
-Column *fitting_find_column(const GPtrArray *table_columns, const char *name,
-                            const char *table_name, GError **error);
+/* The table's column of this name: that of the same case, or else of any; or NULL. Borrowed. */
+Column *fitting_find_column(const GPtrArray *table_columns, const char *name);
+
+/* That for each of the `names`. Fails with all that `table_name` lacks. */
+GPtrArray *fitting_find_columns(const GPtrArray *table_columns, const json_t *names,
+                                const char *table_name, GError **error);
 
 /* The rows as a Load wants them. `columns` has the table's column for each of theirs. Reading a
  * value that does not fit fails, showing it and naming its column. Remote rows stay

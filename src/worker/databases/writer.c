@@ -160,13 +160,12 @@ static bool fit_rows(Writer *writer, GError **error)
 {
     Target *target = writer->target;
     const Change *change = writer->change;
-    writer->columns = g_ptr_array_new();
+    g_autoptr(json_t) names = json_array();
     JSON_EACH (own, change->rows->columns) {
-        Column *column =
-            fitting_find_column(target->columns, json_text(own, "name"), target->table->sql, error);
-        TRY(column);
-        g_ptr_array_add(writer->columns, column);
+        json_array_append_new(names, json_string(json_text(own, "name")));
     }
+    writer->columns = fitting_find_columns(target->columns, names, target->table->sql, error);
+    TRY(writer->columns);
     const char *assignment = target->writing->assignment;
     mark_columns(writer, "columns", "{column}", ", ", true, true);
     mark_columns(writer, "selected", "{selected} AS {column}", ", ", true, true);
@@ -233,12 +232,27 @@ static bool refuse_equal_keys(const Writer *writer, GError **error)
                       key, writer->target->session->dialect->name);
 }
 
+/* For the first statement that holds the slice. A lost connection or the like has its own advice.
+ */
+static bool blame_slice(const Session *session, GError **error)
+{
+    if (error_code(*error) != ERROR_REMOTE || session->advice != ADVICE_NONE) {
+        return false;
+    }
+    g_autoptr(GError) refusal = g_steal_pointer(error);
+    return fail_field(error, ERROR_REMOTE, "where",
+                      "%s The database evaluates this condition: write it in its SQL, on columns "
+                      "that the result has.",
+                      refusal->message);
+}
+
 /* A row outside the slice would be added again by every run. */
 static bool count_slice(const Writer *writer, GError **error)
 {
     int64_t inside = 0;
-    TRY(count_rows(writer->target, "SELECT count(*) AS n FROM {stage} WHERE {slice}", &inside,
-                   error));
+    const char *query = "SELECT count(*) AS n FROM {stage} WHERE {slice}";
+    TRY(count_rows(writer->target, query, &inside, error) ||
+        blame_slice(writer->target->session, error));
     int64_t outside = writer->change->count - inside;
     if (outside > 0) {
         g_autofree char *count = text_count(outside, "row");

@@ -20,6 +20,9 @@ static const struct {
      "There is no function \\1."},
     {"(?s)^Type with name (.*?) does not exist!", "There is no type \\1."},
     {"(?s)^(.* is not in the catalog), but it exists in the .*", "\\1."},
+    {"^(?:STDDEV|VAR)_?(?:SAMP|POP) is out of range!",
+     "A standard deviation or a variance met NaN, an infinity or too large a number. Leave such "
+     "rows out first, as with isfinite(price)."},
     {"(?s)Stack Trace:.*", ""},
     {"\"?step \\d+/\"?\\.?", ""},
     {"(,\\s*)?\"millrace \\w+/\"", ""},

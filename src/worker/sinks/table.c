@@ -62,12 +62,6 @@ static Relation *store_rows(Job *job, Relation *rows, GError **error)
     return draft_open(job, draft, error);
 }
 
-static bool admit_rows(Job *job, Sink *sink, const Relation *rows, GError **error)
-{
-    int64_t count = 0;
-    return fetch_count(job, rows, NULL, &count, error) && sink_admit_rows(sink, count, error);
-}
-
 static bool prepare_table(Job *job, Sink *sink, GError **error)
 {
     sink->state = sink->input;
@@ -79,7 +73,8 @@ static bool prepare_table(Job *job, Sink *sink, GError **error)
         job_defer(job, (GDestroyNotify)relation_free, sink->state);
     }
     const Relation *rows = sink->state;
-    TRY(admit_rows(job, sink, rows, error));
+    int64_t count = 0;
+    TRY(fetch_count(job, rows, NULL, &count, error) && sink_admit_rows(sink, count, error));
     if (sink_is_skipped(sink)) {
         return true;
     }
@@ -97,6 +92,20 @@ static WriteMode write_mode(const Sink *sink)
                                                                 : WRITE_APPEND;
 }
 
+/* By now other outputs may have been written. */
+static bool admit_matching_rows(Job *job, Sink *sink, const Relation *rows, GError **error)
+{
+    int64_t count = 0;
+    TRY(fetch_count(job, rows, NULL, &count, error));
+    if (sink_admit_rows(sink, count, NULL)) {
+        return true;
+    }
+    json_set_int(sink->output, "rows", 0);
+    return fail_field(error, ERROR_CONTRACT, "if_empty",
+                      "No row of the result matches `where`, and if_empty is \"fail\". Check that "
+                      "the inputs have new rows, or set it to \"write\" or \"skip\".");
+}
+
 static bool write_table(Job *job, Sink *sink, Target *target, GError **error)
 {
     const char *where = json_text(sink->plan, "where");
@@ -107,7 +116,7 @@ static bool write_table(Job *job, Sink *sink, Target *target, GError **error)
     if (is_mode(sink, "incremental")) {
         matching = table_where_filter(target, where, sink->state, error);
         TRY(matching != NULL || fail_in_field(error, "where"));
-        TRY(admit_rows(job, sink, matching, error));
+        TRY(admit_matching_rows(job, sink, matching, error));
         TRY(json_array_size(keys) == 0 || keys_require_unique(job, matching, keys, error));
     } else if (where != NULL) {
         slice = table_where_slice(target, where, error);

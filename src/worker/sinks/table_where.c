@@ -74,7 +74,7 @@ static Relation *with_instants(const Target *target, const Relation *rows, GErro
     g_autoptr(Sql) query = sql_new(&duckdb_dialect);
     JSON_EACH (own, rows->columns) {
         const char *name = json_text(own, "name");
-        const Column *column = fitting_find_column(target->columns, name, target->table->sql, NULL);
+        const Column *column = fitting_find_column(target->columns, name);
         bool lost_zone = column != NULL && g_strcmp0(column->type, INSTANT_TYPE) == 0 &&
                          json_text_is(own, "type", "TIMESTAMP");
         sql_add(query, own_index == 0 ? "SELECT " : ", ");
@@ -90,10 +90,11 @@ static Relation *fetch_columns(Target *target, const Call *call, GError **error)
 {
     g_autoptr(json_t) fetched = json_array();
     g_autoptr(Sql) list = sql_new(target->session->dialect);
-    JSON_EACH (name, call->columns) {
-        const Column *column = fitting_find_column(target->columns, json_string_value(name),
-                                                   target->table->sql, error);
-        TRY(column);
+    g_autoptr(GPtrArray) columns =
+        fitting_find_columns(target->columns, call->columns, target->table->sql, error);
+    TRY(columns);
+    for (guint i = 0; i < columns->len; i++) {
+        const Column *column = columns->pdata[i];
         TypeFamily family = column->type != NULL ? type_family(column->type) : TYPE_DECIMAL;
         if (call->pushable != NULL && (type_is_number(family) || type_is_date(family))) {
             sql_add(list, "{sql}(t.{name}) AS {name}", call->pushable, column->name, column->name);

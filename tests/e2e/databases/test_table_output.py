@@ -59,7 +59,9 @@ def test_if_empty_counts_the_rows_that_where_keeps(pg):
 
     run = write(pg.folder, "SELECT 1 AS id", to_table(**fields, if_empty="skip"))
     assert statuses(run) == ["skipped"]
-    assert "is empty" in pg.write_failure("SELECT 1 AS id", **fields, if_empty="fail")
+    assert "No row of the result matches `where`" in pg.write_failure(
+        "SELECT 1 AS id", **fields, if_empty="fail"
+    )
     assert pg.rows() == [["5"]]
 
 

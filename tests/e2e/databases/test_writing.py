@@ -59,7 +59,9 @@ def test_what_the_table_cannot_hold_is_refused_by_column(link):
     for value, words in [
         ("1.005 AS price", '"price" has the value "1.005"'),
         ("TIMESTAMP '2026-01-01 10:00' AS day", '"day" has the value "2026-01-01 10:00:00"'),
-        ("1 AS prise", 'has no column "prise", only "price"'),
+        ("1 AS prise", 'has no column "prise". Did you mean "price"?'),
+        ("1 AS ids", 'has no column "ids". Drop or rename it'),
+        ("1 AS prise, 2 AS tax", 'lacks 2 columns: "prise", "tax". Drop or rename them'),
     ]:
         assert words in link.write_failure(f"SELECT 2 AS id, {value}", "replace")
     assert link.rows() == [["1", None, None]]
@@ -80,6 +82,14 @@ def test_replace_keeps_a_view_and_recreate_changes_the_columns(link):
     assert link.rows() == [["4", "5"]]
     assert link.write("SELECT 6 AS id WHERE false", "replace") == 0
     assert link.rows() == [] and list(link.tables()) == ["t"]
+
+
+def test_a_slice_that_the_database_refuses_is_named(link):
+    link.create("t", "id INT, name VARCHAR(20)", [1, "old"])
+
+    error = link.write_failure(values("(2, 'new')"), "replace", where="list_contains([1], id)")
+    assert f'where": {link.server.title}: ' in error and "write it in its SQL" in error
+    assert link.rows() == [["1", "old"]]
 
 
 def test_replace_of_a_slice_leaves_the_other_rows(link):

@@ -118,6 +118,7 @@ BY_VALUES = [
     ),
     (compute(a="1", b="größe::INT"), "columns[1].expr", "convert string 'S' to INTEGER"),
     (compute(a='"a""b" * 2147483647'), "columns[0].expr", "Overflow in multiplication"),
+    (sql("SELECT stddev(1 / 0) AS spread FROM items"), "sql", "met NaN, an infinity or too large"),
     (node("filter", where="größe = 1"), "where", "convert string 'S' to INTEGER"),
     (sql("SELECT größe::DATE AS day FROM items"), "sql", 'invalid date field format: "S"'),
     (join(keys=["größe"], expect="one_to_one"), "expect", '"items" has 2 rows with größe = L'),
