@@ -54,7 +54,8 @@ def single(text):
 
 
 def double(text):
-    return repr(float(text))
+    """Without a zero's sign: DuckDB's Parquet dictionaries hold one entry for 0.0 and -0.0."""
+    return repr(float(text) + 0.0)
 
 
 def floats(code, *extremes):
