@@ -160,10 +160,7 @@ static bool fit_rows(Writer *writer, GError **error)
 {
     Target *target = writer->target;
     const Change *change = writer->change;
-    g_autoptr(json_t) names = json_array();
-    JSON_EACH (own, change->rows->columns) {
-        json_array_append_new(names, json_string(json_text(own, "name")));
-    }
+    g_autoptr(json_t) names = relation_names(change->rows);
     writer->columns = fitting_find_columns(target->columns, names, target->table->sql, error);
     TRY(writer->columns);
     const char *assignment = target->writing->assignment;
