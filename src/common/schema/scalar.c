@@ -62,7 +62,7 @@ static json_t *convert_choice(const Field *field, const char *text, GError **err
 {
     if (!g_strv_contains(field->choices, text)) {
         g_autofree char *excerpt = text_excerpt(text, 40);
-        g_autofree char *advice = text_suggestion(text, field->choices);
+        g_autofree char *advice = text_choices(text, field->choices);
         return fail_null(error, ERROR_INVALID, " cannot be \"%s\".%s", excerpt, advice);
     }
     return json_string(text);

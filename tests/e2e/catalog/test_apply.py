@@ -204,3 +204,10 @@ def test_a_stray_id_within_a_node_does_not_hide_which_node_is_wrong(folder):
 def test_a_wrong_choice_gets_the_short_list_beside_the_guess(folder):
     with pytest.raises(ApiError, match=r'"flow"\? The choices are: connection, datasource, '):
         folder.save({"kind": "flwo", "path": "~/x"})
+
+
+def test_a_near_miss_of_a_function_lists_the_one_that_was_meant(folder):
+    row = {"id": "row", "op": "sql", "sql": "SELECT 1 AS n"}
+    mean = {"name": "m", "func": "mean", "column": "n"}
+    with pytest.raises(ApiError, match=r'"min"\? The choices are: sum, avg, '):
+        folder.save(flow("~/f", row, {"id": "all", "op": "group_by", "aggregations": [mean]}))
