@@ -5,12 +5,19 @@
 #include "worker/formats/copy_out.h"
 #include "worker/sql/builder.h"
 
+/* Bloom filters would wait in memory until the end of the file. PARQUET_VERSION v2 is a third
+ * smaller, but Trino, pyarrow and nanoparquet each refuse or misread some of its columns. A fixed
+ * DICTIONARY_SIZE_LIMIT would be quicker, but give even a few rows a dictionary, in which 0.0 and
+ * -0.0 are one. */
+#define OPTIONS                                                                                    \
+    "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, WRITE_BLOOM_FILTER false, "            \
+    "ROW_GROUP_SIZE {int}"
+
 enum {
     ROW_GROUP_BYTES = 16 << 20,
     VECTOR_ROWS = 2048, /* the engine writes row groups in multiples of this */
     TEXT_BYTES = 64,
     LIST_LENGTH = 4,
-    DICTIONARY_VALUES = 4096,
 };
 
 static const char *stored_leaf(const DataType *leaf)
@@ -94,16 +101,6 @@ static int64_t row_group_rows(const json_t *columns)
     return MAX(rows - rows % VECTOR_ROWS, VECTOR_ROWS);
 }
 
-/* Bloom filters would wait in memory until the end of the file. A larger dictionary takes long to
- * fill in vain, and saves little where it is kept. PARQUET_VERSION v2 is a third smaller, but
- * Trino, pyarrow and nanoparquet each refuse or misread some of its columns. */
-static char *copy_options(int64_t group_rows)
-{
-    return sql_format("FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, "
-                      "WRITE_BLOOM_FILTER false, DICTIONARY_SIZE_LIMIT {int}, ROW_GROUP_SIZE {int}",
-                      MIN(group_rows / 5, DICTIONARY_VALUES), group_rows);
-}
-
 static char *select_stored(const Relation *relation, const char *order)
 {
     g_autoptr(Sql) query = sql_new(&duckdb_dialect);
@@ -124,17 +121,17 @@ bool parquet_write(Job *job, Relation *relation, const char *order, const char *
     TRY(order == NULL || !relation->is_stream || relation_keep(job, relation, error));
     g_autofree char *query = select_stored(relation, order);
     int64_t group_rows = row_group_rows(relation->columns);
-    g_autofree char *options = copy_options(group_rows);
 
     /* Texts may be far longer than was guessed. DuckDB ends a row group by its real size only if it
      * need not keep the order, which a single scan keeps anyway. */
     if (copy_out_begin_one_scan(job, relation)) {
-        g_autofree char *by_size =
-            sql_format("{sql}, ROW_GROUP_SIZE_BYTES {int}", options, 2 * row_group_bytes());
-        TRY(copy_out(job, query, path, by_size, rows, error));
+        g_autofree char *options =
+            sql_format(OPTIONS ", ROW_GROUP_SIZE_BYTES {int}", group_rows, 2 * row_group_bytes());
+        TRY(copy_out(job, query, path, options, rows, error));
         return copy_out_end_one_scan(job, error);
     }
 
+    g_autofree char *options = sql_format(OPTIONS, group_rows);
     g_autoptr(GError) problem = NULL;
     if (copy_out(job, query, path, options, rows, &problem)) {
         return true;
@@ -143,6 +140,6 @@ bool parquet_write(Job *job, Relation *relation, const char *order, const char *
         g_propagate_error(error, g_steal_pointer(&problem));
         return false;
     }
-    g_autofree char *in_less_memory = copy_options(VECTOR_ROWS);
+    g_autofree char *in_less_memory = sql_format(OPTIONS, (int64_t)VECTOR_ROWS);
     return copy_out(job, query, path, in_less_memory, rows, error);
 }

@@ -54,8 +54,7 @@ def single(text):
 
 
 def double(text):
-    """Without a zero's sign: DuckDB's Parquet dictionaries hold one entry for 0.0 and -0.0."""
-    return repr(float(text) + 0.0)
+    return repr(float(text))
 
 
 def floats(code, *extremes):
