@@ -62,6 +62,9 @@ static bool define_param(Job *job, const char *name, const json_t *param, GError
         define_macro(job, name, "NULL", NULL);
         return false;
     }
+    if (json_text(param, "value") == NULL) {
+        job_warn(job, NULL, 0, "The param \"%s\" has no default, so $%s is NULL here.", name, name);
+    }
     return define_macro(job, name, value, error);
 }
 

@@ -21,6 +21,8 @@ def test_a_param_has_its_stated_type_or_that_of_its_default(folder):
     assert answer["columns"][0]["name"] == "($whole + 1)"
     assert answer["rows"] == [[8, 7, "0.10", "2026-03-31", True, "007", "7", None]]
     assert types(answer)[2:] == ["DECIMAL(3,2)", "DATE", "BOOLEAN", "VARCHAR", "VARCHAR", "DATE"]
+    [warning] = answer["warnings"]
+    assert warning["message"] == 'The param "absent" has no default, so $absent is NULL here.'
 
 
 def test_a_dollar_in_a_string_a_name_or_a_comment_is_no_param(folder):
