@@ -19,8 +19,7 @@ const Shape table_destination_shape = {
          .editor = "column"},
         {"where", FIELD_SQL,
          "For replace, the slice, in the database's own SQL. For incremental, the rows to add, as "
-         "in "
-         "updated_at > max($target.updated_at)."},
+         "in updated_at > max($target.updated_at)."},
         {"post_sql", FIELD_SQL, "Statements to run after the rows, in the same transaction.",
          .editor = "multiline"}),
 };

@@ -229,8 +229,7 @@ static bool refuse_equal_keys(const Writer *writer, GError **error)
                       key, writer->target->session->dialect->name);
 }
 
-/* For the first statement that holds the slice. A lost connection or the like has its own advice.
- */
+/* For the first statement that holds the slice. A lost connection has its own advice. */
 static bool blame_slice(const Session *session, GError **error)
 {
     if (error_code(*error) != ERROR_REMOTE || session->advice != ADVICE_NONE) {

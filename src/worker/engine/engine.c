@@ -85,7 +85,8 @@ Engine *engine_open(GError **error)
     }
     TRY(engine_execute(engine, "SET enable_progress_bar = true", error));
     TRY(engine_execute(engine, "SET enable_progress_bar_print = false", error));
-    /* Or each step of a flow would read the footers of its sources again, to be bound. */
+    /* Or each step of a flow would read the footers of its sources again, to be bound. The cache
+     * may miss that a file was rewritten, so a job gives each Parquet file a path of its own. */
     TRY(set_option(engine, "parquet_metadata_cache", "true", error));
     TRY(limit_threads(engine, error));
     disable_optimizers(engine);

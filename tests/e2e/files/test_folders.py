@@ -84,6 +84,13 @@ def test_a_failed_refresh_names_its_cause_and_keeps_the_data(importer, put):
     assert importer.rows("n") == [[1]]
 
 
+def test_parquet_files_of_one_size_are_not_taken_for_each_other(importer, put):
+    for number, name in enumerate("xyz"):
+        put(f"{name}.parquet", parquet(**{name: [number]}))
+    importer.refresh("files")
+    assert importer.rows("x, y, z") == [[0, None, None], [None, 1, None], [None, None, 2]]
+
+
 def test_parquet_types_widen_exactly_or_the_file_is_named(importer, put):
     put("a.parquet", parquet(v=[2**53 + 1]))
     put("b.csv", "v,w\n1.26,x\n")
