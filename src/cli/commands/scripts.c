@@ -6,6 +6,9 @@
 
 static bool test_script(Invocation *invocation, GError **error)
 {
+    if (json_flag(invocation->options, "dry_run") && json_flag(invocation->options, "write_live")) {
+        return fail(error, ERROR_USAGE, "Give --dry-run or --write-live, not both.");
+    }
     Client *client = invocation->client;
     g_autoptr(json_t) item = lookup_item(client, invocation->arguments[0], "script", error);
     TRY(item);

@@ -32,7 +32,7 @@ static json_t *last_node_id(const json_t *plan)
     return json_member(json_array_get(nodes, json_array_size(nodes) - 1), "id");
 }
 
-json_t *plan_add_node(json_t *plan, const char *op)
+static json_t *plan_add_node(json_t *plan, const char *op)
 {
     json_t *nodes = json_member(plan, "nodes");
     json_t *input = g_str_equal(op, "source") ? NULL : last_node_id(plan);

@@ -21,7 +21,6 @@
 json_t *plan_new(const json_t *document);
 
 /* Each of these adds a step that reads the one before, and returns it. Borrowed. */
-json_t *plan_add_node(json_t *plan, const char *op);
 json_t *plan_add_datasource(json_t *plan, int64_t id);
 json_t *plan_add_sink(json_t *plan, const char *type);
 

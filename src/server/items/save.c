@@ -20,7 +20,7 @@ static bool fail_in_draft(const Save *save, size_t index, GError **error)
     return save->is_apply && fail_in_document(error, index, draft->path);
 }
 
-Staging *staging_new(const Save *save, Transaction *transaction)
+static Staging *staging_new(const Save *save, Transaction *transaction)
 {
     Staging *staging = g_new0(Staging, 1);
     *staging = (Staging){
@@ -37,7 +37,7 @@ Staging *staging_new(const Save *save, Transaction *transaction)
     return staging;
 }
 
-void staging_free(Staging *staging)
+static void staging_free(Staging *staging)
 {
     for (size_t i = 0; i < staging->count; i++) {
         g_clear_pointer(&staging->entries[i].before, item_free);
@@ -47,6 +47,7 @@ void staging_free(Staging *staging)
     json_decref(staging->warnings);
     g_free(staging);
 }
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Staging, staging_free)
 
 bool staging_fail(const Staging *staging, const Entry *entry, GError **error)
 {

@@ -21,10 +21,6 @@ typedef struct {
     json_t *warnings;
 } Staging;
 
-Staging *staging_new(const Save *save, Transaction *transaction);
-void staging_free(Staging *staging);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Staging, staging_free)
-
 bool staging_fail(const Staging *staging, const Entry *entry, GError **error);
 void staging_note(Staging *staging, const Item *item, const char *action);
 

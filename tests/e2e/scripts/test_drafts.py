@@ -25,6 +25,7 @@ def test_a_draft_runs_only_as_a_test_until_it_is_published(folder, scripts):
 
     assert "this test run writes to 1 live table" in folder.cli("test", "~/s", status=1).stderr
     assert folder.item("s")["state"]["last_run"]["id"] == run["id"]
+    assert "not both" in folder.cli("test", "~/s", "--dry-run", "--write-live", status=2).stderr
     assert "1 added, 1 removed" in folder.cli("test", "~/s", "--dry-run").stdout
     assert folder.rows("FROM u") == [[1]]
     run = folder.cli("test", "~/s", "--write-live", "--json").json
