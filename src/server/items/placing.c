@@ -89,15 +89,28 @@ static bool refuse_repeated_paths(const Staging *staging, GError **error)
     return true;
 }
 
-bool staging_place(Staging *staging, GError **error)
+static bool move_once(Staging *staging, bool *has_moved, GError **error)
 {
-    TRY(refuse_repeated_paths(staging, error));
-    /* Moves come first, since another document may take the path that one leaves. */
+    *has_moved = false;
     for (size_t i = 0; i < staging->count; i++) {
         Entry *entry = &staging->entries[i];
+        if (entry->id != 0) {
+            continue;
+        }
         bool is_placed = find_elsewhere(staging, entry, error) &&
                          (entry->before == NULL || place(staging, entry, error));
         TRY(is_placed || staging_fail(staging, entry, error));
+        *has_moved = *has_moved || entry->id != 0;
+    }
+    return true;
+}
+
+bool staging_place(Staging *staging, GError **error)
+{
+    TRY(refuse_repeated_paths(staging, error));
+    /* Moves come first, since another document may take the path that one leaves, by a move too. */
+    for (bool has_moved = true; has_moved;) {
+        TRY(move_once(staging, &has_moved, error));
     }
     for (size_t i = 0; i < staging->count; i++) {
         Entry *entry = &staging->entries[i];

@@ -95,6 +95,16 @@ def test_renamed_from_keeps_the_id_even_if_another_takes_the_old_name(folder):
     assert set(actions(folder.save(*documents)).values()) == {"unchanged"}
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_chain_of_renames_keeps_the_ids_in_any_order(folder, order):
+    folder.save(datasource("~/a"), datasource("~/b"))
+    ids = [folder.item(name)["id"] for name in "ab"]
+    documents = [datasource("~/b", renamed_from="~/a"), datasource("~/c", renamed_from="~/b")]
+    assert actions(folder.save(*documents[::order])) == {"b": "updated", "c": "updated"}
+    assert [folder.item(name)["id"] for name in "bc"] == ids
+    assert set(actions(folder.save(*documents[::order])).values()) == {"unchanged"}
+
+
 def test_prune_deletes_what_no_document_holds_or_uses(folder):
     folder.upload("read", "n\n1\n")
     kept = copying("~/f", "~/read", "~/result", overwrite=True)
