@@ -26,10 +26,26 @@ static bool is_meant(const json_t *sink, const Item *found, Pointer pointer)
            (pointer.is_placeholder || sink_accumulates(sink) || is_own_work);
 }
 
+json_t *target_reference(Transaction *transaction, const json_t *sink, GError **error)
+{
+    json_t *reference = json_member(sink, "datasource");
+    const json_t *anchor = json_member(sink, "anchor");
+    if (anchor == NULL || !json_is_string(reference)) {
+        return json_share(reference);
+    }
+    g_autoptr(json_t) moved = catalog_values(
+        transaction,
+        SQL("SELECT path || substr(?1, length(?2) + 1) FROM folders WHERE id = ?3",
+            json_string_value(reference), json_text(anchor, "path"), json_int(anchor, "id")),
+        error);
+    TRY(moved);
+    return json_share(json_array_get(moved, 0) ?: reference);
+}
+
 bool target_find(Transaction *transaction, const json_t *sink, Target *target, GError **error)
 {
-    const json_t *reference = json_member(sink, "datasource");
-    TRY(item_find_by(transaction, reference, &target->datasource, error));
+    g_autoptr(json_t) reference = target_reference(transaction, sink, error);
+    TRY(reference != NULL && item_find_by(transaction, reference, &target->datasource, error));
     if (target->datasource == NULL) {
         target->path = g_strdup(json_string_value(reference));
         return target->path != NULL ||
@@ -68,12 +84,24 @@ static bool check_overwrite(Transaction *transaction, const json_t *sink, const 
     return item_refuse_name(holder, advice, error);
 }
 
+static bool anchor_path(Transaction *transaction, json_t *sink, GError **error)
+{
+    const char *path = json_text(sink, "datasource");
+    return path == NULL ||
+           json_put(sink, "anchor",
+                    catalog_row(transaction,
+                                SQL("SELECT id, path FROM folders WHERE is_within(?1, path)"
+                                    " AND path <> ?1 ORDER BY length(path) DESC LIMIT 1",
+                                    path),
+                                error));
+}
+
 bool target_claim(Transaction *transaction, json_t *sink, GError **error)
 {
     g_autoptr(Item) holder = NULL;
     TRY(item_find_by(transaction, json_member(sink, "datasource"), &holder, error));
     if (holder == NULL || json_flag(sink, "is_own")) {
-        return true;
+        return anchor_path(transaction, sink, error);
     }
     if (!check_overwrite(transaction, sink, holder, error)) {
         error_attach(error, "node", json_share(json_member(sink, "node")));
@@ -82,7 +110,7 @@ bool target_claim(Transaction *transaction, json_t *sink, GError **error)
     /* A placeholder is free only until its first write, so that is looked at again. */
     bool is_pinned = json_flag(sink, "overwrite") || sink_accumulates(sink);
     json_object_set(sink, "datasource", json_member(holder->row, is_pinned ? "id" : "path"));
-    return true;
+    return anchor_path(transaction, sink, error);
 }
 
 bool target_require_right(Transaction *transaction, const Actor *actor, const json_t *sink,

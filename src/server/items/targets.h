@@ -2,6 +2,7 @@
  *
  * A plan's `datasource` sink has the fields of that destination, and:
  *   datasource  An id, or the path of one that did not exist at launch.
+ *   anchor      {"id", "path"} of the nearest folder of that path at launch, which it moves with.
  *   writer      The id of the flow or script. It sets the description and the sort keys.
  *   is_own      The datasource is filling itself, by a refresh or a push.
  *   upload      {"source", "description"} to give it, for an upload.
@@ -18,6 +19,9 @@ typedef struct {
 
 void target_clear(Target *target);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Target, target_clear)
+
+/* The sink's id, or its path as it is now. */
+json_t *target_reference(Transaction *transaction, const json_t *sink, GError **error);
 
 /* Where the sink would write now. Fails if its datasource was deleted. */
 bool target_find(Transaction *transaction, const json_t *sink, Target *target, GError **error);

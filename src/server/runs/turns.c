@@ -8,10 +8,11 @@ static bool take_turn(Transaction *transaction, const json_t *plan, json_t *clai
                       GError **error)
 {
     JSON_EACH (sink, json_flag(plan, "dry_run") ? NULL : json_member(plan, "sinks")) {
-        const json_t *target = json_member(sink, "datasource");
-        if (target == NULL) {
+        if (json_member(sink, "datasource") == NULL) {
             continue;
         }
+        g_autoptr(json_t) target = target_reference(transaction, sink, error);
+        TRY(target);
         g_autofree char *path =
             json_is_string(target) ? g_strdup(json_string_value(target))
                                    : item_last_path(transaction, json_integer_value(target), error);

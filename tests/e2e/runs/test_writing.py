@@ -131,6 +131,18 @@ def test_a_name_taken_during_the_run_keeps_the_result_under_another(folder, gate
     assert (folder.value("FROM x"), folder.value(f'FROM "{name}"')) == (9, 1)
 
 
+@pytest.mark.parametrize("target", ["x", "missing/x"])
+def test_a_first_result_follows_a_folder_that_moved_during_the_run(folder, gate, target):
+    old = folder.client.post("/api/folders", {"path": folder / "größe"})
+    folder.save(numbering("~/f", f"~/größe/{target}", overwrite=True))
+    held = gate.hold(lambda: folder.launch("f"))
+    folder.client.patch(f"/api/folders/{old['id']}", {"path": folder / "new"})
+    gate.release(held)
+    (first,) = folder.client.wait(held, "SUCCESS")["outputs"]
+    assert first["target"] == folder / f"new/{target}"
+    assert folder.run("f")["outputs"][0]["datasource_id"] == first["datasource_id"]
+
+
 @pytest.mark.parametrize("exists", [True, False])
 @pytest.mark.parametrize("earlier_ends_last", [True, False])
 def test_the_later_start_wins(folder, gate, exists, earlier_ends_last):
