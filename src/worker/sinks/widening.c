@@ -44,8 +44,8 @@ static json_t *choose_held_column(Job *job, const Relation *held, const Relation
     g_autofree char *type = choose_type(job, held, added, name, error);
     TRY(type);
     if (!json_text_is(column, "type", type)) {
-        job_warn(job, name, 0, "The column \"%s\" was %s and is now %s, to hold the new rows.",
-                 name, json_text(column, "type"), type);
+        job_warn(job, name, 0, "The new rows widen the column \"%s\" from %s to %s.", name,
+                 json_text(column, "type"), type);
     }
     return json_pack("{ss ss}", "name", name, "type", type);
 }
