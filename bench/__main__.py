@@ -71,7 +71,7 @@ def main() -> None:
     with ExitStack() as cleanup:
         stage = Stage(options.scale, cleanup)
         heading = f"On {page.machine()}.\n{stage.versions()}."
-        print(f"{heading}\nMedians of {options.rounds} turns.\n")
+        print(f"{heading}\nMedians of at least {options.rounds} turns.\n")
         for name in options.names:
             try:
                 outcomes = run(name, stage, options.rounds)

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from support.command import environment
 
+CLOSE_CONTEST_TURNS = 5  # for each of another's
+
 
 @dataclass
 class Sample:
@@ -41,6 +43,7 @@ class Contest:
     most_megabytes: float | None = None  # our target
     notes: Callable[[], str] | None = None  # more figures, asked for after the last turn
     is_charted: bool = False
+    is_close: bool = False  # its target is narrower than a machine's noise, so it takes more turns
 
 
 @dataclass
@@ -118,6 +121,7 @@ def hold(contest: Contest, rounds: int) -> Outcome:
     contenders = [contest.ours, *contest.peers]
     samples: list[list[Sample]] = [[] for _ in contenders]
     expected = contest.expected
+    rounds *= CLOSE_CONTEST_TURNS if contest.is_close else 1
     for number in range(rounds):
         for each, turns in zip(contenders, samples, strict=True):
             if each.reset:

@@ -69,7 +69,7 @@ def flow(stage: Stage) -> Iterator[Contest]:
     with stage.serving():
         ours = Contender("Millrace", lambda: Sample(run().seconds), our_rows, reset=pause)
         peer = Contender("A bare DuckDB process", bare, lambda: rows_of(result), target=1.1)
-        yield Contest(f"{title}, on a running server", ours, [peer], is_charted=True)
+        yield Contest(f"{title}, on a running server", ours, [peer], is_charted=True, is_close=True)
 
 
 def pause() -> None:

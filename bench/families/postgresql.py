@@ -96,7 +96,7 @@ def postgresql_write(stage: Stage) -> Iterator[Contest]:
         adbc_ingest(stage, rows),
     ]
     title = f"A snapshot to PostgreSQL, {rows:,} rows"
-    yield Contest(title, ours, others, most_megabytes=200, is_charted=True)
+    yield Contest(title, ours, others, most_megabytes=200, is_charted=True, is_close=True)
 
 
 @bench
