@@ -1,5 +1,7 @@
 #include "cli/serving.h"
 
+#include <gio/gio.h>
+
 #include "cli/interrupt.h"
 #include "cli/output/terminal.h"
 #include "common/log.h"
@@ -8,10 +10,20 @@
 
 enum {
     RETRY_INTERVAL = 50 * G_TIME_SPAN_MILLISECOND,
+    ATTEMPTS_AFTER_A_CRASH = 20,
     ATTEMPTS_BEFORE_A_NOTICE = 20,
 };
 
-/* Another command may have the folder for as long as its runs take. */
+/* Another command may have the folder for as long as its runs take. A server that was killed while
+ * it started a worker leaves its lock and its port with that child, until the child's exec. */
+static bool may_come_free(const GError *refusal, int attempt)
+{
+    bool is_held = error_code(refusal) == ERROR_IN_USE ||
+                   g_error_matches(refusal, G_IO_ERROR, G_IO_ERROR_ADDRESS_IN_USE);
+    return error_attachment(refusal, "temporary") != NULL ||
+           (is_held && attempt < ATTEMPTS_AFTER_A_CRASH);
+}
+
 static Server *start_when_free(const char *data_folder, const char *listen, GError **error)
 {
     for (int attempt = 1;; attempt++) {
@@ -20,7 +32,7 @@ static Server *start_when_free(const char *data_folder, const char *listen, GErr
         if (server != NULL) {
             return server;
         }
-        if (error_attachment(refusal, "temporary") == NULL || interrupt_has_arrived()) {
+        if (!may_come_free(refusal, attempt) || interrupt_has_arrived()) {
             g_propagate_error(error, g_steal_pointer(&refusal));
             return NULL;
         }

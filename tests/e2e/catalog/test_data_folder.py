@@ -1,6 +1,11 @@
 """The data folder: its format, its lock, and who can reach it."""
 
+import fcntl
+import socket
 import sqlite3
+import threading
+
+import pytest
 
 from support import run_millrace
 
@@ -26,6 +31,20 @@ def test_a_data_folder_of_a_newer_format_is_refused_untouched(local):
 def test_one_server_owns_a_data_folder(server):
     second = run_millrace("serve", "--data", server.data, "--listen", "127.0.0.1:0", status=1)
     assert "Another millrace has the data folder" in second.stderr
+    assert server.admin.get("/api/health")["status"] == "ok"
+
+
+@pytest.mark.parametrize("kept", ["lock", "port"])
+def test_a_start_outwaits_what_a_killed_servers_child_still_holds(start_server, kept):
+    server = start_server()
+    server.stop()
+    if kept == "lock":
+        held = (server.data / "millrace.lock").open()
+        fcntl.flock(held, fcntl.LOCK_EX)
+    else:
+        held = socket.create_server(("127.0.0.1", int(server.url.rpartition(":")[2])))
+    threading.Timer(0.3, held.close).start()
+    server.start()
     assert server.admin.get("/api/health")["status"] == "ok"
 
 
