@@ -109,8 +109,10 @@ static bool report_changed_cells(Comparison *comparison, GError **error)
     JSON_EACH (column, comparison->shared) {
         const char *name = json_text(column, "name");
         sql_separate(cells, column_index, ", ");
-        sql_add(cells, "{'name': {text}, 'old': old.{name}::VARCHAR, 'new': new.{name}::VARCHAR}",
-                name, name, name);
+        sql_add(cells,
+                "{'place': {int}, 'name': {text}, 'old': old.{name}::VARCHAR, "
+                "'new': new.{name}::VARCHAR}",
+                (int64_t)column_index, name, name, name);
     }
     sql_add(pairs, "SELECT ");
     JSON_EACH (key, keys) {
@@ -125,7 +127,8 @@ static bool report_changed_cells(Comparison *comparison, GError **error)
     g_autofree char *query = sql_format(
         "SELECT {names}, \"cell/\".name AS \"column/\", \"cell/\".old AS \"before/\", "
         "\"cell/\".new AS \"after/\" FROM (SELECT {names}, unnest(\"cells/\") AS \"cell/\" FROM "
-        "({sql} LIMIT {int})) WHERE \"cell/\".old IS DISTINCT FROM \"cell/\".new ORDER BY {names}",
+        "({sql} LIMIT {int})) WHERE \"cell/\".old IS DISTINCT FROM \"cell/\".new "
+        "ORDER BY {names}, \"cell/\".place",
         keys, keys, sql_text(pairs), (int64_t)EXAMPLE_ROWS, keys);
     g_autoptr(json_t) names = json_deep_copy(keys);
     g_autoptr(json_t) inner = json_pack("[sss]", "column/", "before/", "after/");

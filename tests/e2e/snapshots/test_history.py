@@ -45,6 +45,14 @@ def test_a_comparison_tells_columns_and_rows(folder):
         compare(folder, keys="new")
 
 
+def test_changed_cells_are_listed_by_key_and_then_in_the_order_of_the_columns(folder):
+    for n in (1, 2):
+        rows = f"SELECT range AS id, {n} AS z, {n} AS a, {n} AS m FROM range(3)"
+        write(folder, rows, to_datasource())
+    cells = compare(folder, keys="id")["examples"]["changed"]["rows"]
+    assert [key + name for key, name, *_ in cells] == ["0z", "0a", "0m", "1z", "1a"]
+
+
 def test_a_repeated_row_counts_each_time(folder):
     write(folder, "SELECT unnest([1, 1, 1, NULL, 2]) AS n", to_datasource())
     write(folder, "SELECT unnest([2, 1, NULL, NULL]) AS n", to_datasource())
